@@ -46,7 +46,9 @@ junit_arguments() {
   done
 }
 
+# With LAB_BUILT set, the last build is taken as it is.
 package_drover() {
+  [[ -z ${LAB_BUILT:-} ]] || return 0
   say "Building Drover"
   maven --quiet -Pquick -DskipTests package "$@"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The benchmark of the boot server; see lab/bench.
+# The boot server, under many large downloads.
 
 # server_kilobytes FIELD: of the lab's one server.
 server_kilobytes() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The benchmark of `drover exec`, for lab/bench.
+# `drover exec`.
 
 bench_exec() {
   local node

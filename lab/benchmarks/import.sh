@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The benchmark of `drover import ansible`, for lab/bench.
+# `drover import ansible`.
 
 # write_role NAME: a role of 20 tasks and a handler, with its defaults and a template.
 write_role() {

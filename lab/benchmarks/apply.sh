@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# A first apply, and applies with nothing to change.
+
+bench_apply() {
+  local node
+  boot_nodes 3
+  for node in n1 n2 n3; do
+    quietly lab-enrol "$node"
+  done
+  measure 'first apply, 3 nodes of 100 resources' 1 drover apply --yes
+  quietly drover plan --exit-code
+  measure 'apply with nothing to change' 9 drover apply --yes
+  for node in n1 n2 n3; do
+    agent_memory "agent of $node after those" "$node"
+  done
+}
