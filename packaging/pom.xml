@@ -33,6 +33,12 @@
       <groupId>dev.drover</groupId>
       <artifactId>drover-controller</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.guardsquare</groupId>
+      <artifactId>proguard-base</artifactId>
+      <version>7.8.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -76,6 +82,23 @@
                 </graphRoot>
               </graphRoots>
               <outputFile>${project.build.directory}/controller.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>proguard</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <graphRoots>
+                <graphRoot>
+                  <groupId>com.guardsquare</groupId>
+                  <artifactId>proguard-base</artifactId>
+                </graphRoot>
+              </graphRoots>
+              <outputFile>${project.build.directory}/proguard.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A first apply, and applies with nothing to change.
+# A first apply and applies with nothing to change, of the workload and of ten times as much.
 
 bench_apply() {
   local node
@@ -13,4 +13,7 @@ bench_apply() {
   for node in n1 n2 n3; do
     agent_memory "agent of $node after those" "$node"
   done
+  measure 'apply of ten times the resources' 1 drover apply --yes -e scale=10
+  measure 'the same with nothing to change' 5 drover apply --yes -e scale=10
+  agent_memory 'agent of n1 after those' n1
 }

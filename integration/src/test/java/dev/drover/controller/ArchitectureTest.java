@@ -55,7 +55,6 @@ class ArchitectureTest {
             "com.google..",
             "com.sun.jna..",
             "org.jspecify..",
-            "oshi..",
             "picocli..")
         .check(product);
   }

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads os-release(5). oshi gives only its display names, and manifests need the ids. */
+/** Reads os-release(5). */
 public final class OsRelease {
   private static final CharMatcher QUOTES = CharMatcher.anyOf("\"'");
 

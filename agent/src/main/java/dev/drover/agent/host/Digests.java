@@ -16,8 +16,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 
-/** Remembers digests by inode and change time, which no program can set back. */
+/** Remembers the digests of large files by inode and change time, which no program can set back. */
 final class Digests {
+  static final int LARGE_BYTES = 1 << 20;
+
   /** Change times are coarse: a file this young could change again and keep its own. */
   private static final Duration SETTLING = Duration.ofSeconds(2);
 
@@ -30,21 +32,28 @@ final class Digests {
       CacheBuilder.newBuilder().maximumSize(2000).build();
 
   ByteString of(Path file, Instant now) throws IOException {
+    if (Files.size(file) < LARGE_BYTES) {
+      return read(file);
+    }
     Map<String, Object> version = Files.readAttributes(file, "unix:dev,ino,size,ctime");
     Digest remembered = known.getIfPresent(version);
     if (remembered != null
         && Duration.between(remembered.taken(), now).abs().compareTo(TRUSTED_FOR) < 0) {
       return remembered.sha256();
     }
-    MessageDigest digest = Sha256.newDigest();
-    try (InputStream in = Files.newInputStream(file)) {
-      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-    }
-    ByteString sha256 = ByteString.copyFrom(digest.digest());
+    ByteString sha256 = read(file);
     if (version.get("ctime") instanceof FileTime changed
         && changed.toInstant().plus(SETTLING).isBefore(now)) {
       known.put(version, new Digest(sha256, now));
     }
     return sha256;
+  }
+
+  private static ByteString read(Path file) throws IOException {
+    MessageDigest digest = Sha256.newDigest();
+    try (InputStream in = Files.newInputStream(file)) {
+      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+    }
+    return ByteString.copyFrom(digest.digest());
   }
 }

@@ -1,5 +1,6 @@
 package dev.drover.agent.host;
 
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,22 +98,32 @@ class LinuxHostTest {
 
   @Test
   void aRememberedDigestDoesNotOutliveAChangeThatKeepsSizeAndModificationTime() throws IOException {
-    Path file = Files.write(root.resolve("f"), new byte[] {1});
+    Path file = Files.write(root.resolve("f"), large(1));
     FileTime modified = Files.getLastModifiedTime(file);
     Object changed = Files.getAttribute(file, "unix:ctime");
     Digests digests = new Digests();
     digests.of(file, Instant.MAX);
 
     while (Files.getAttribute(file, "unix:ctime").equals(changed)) {
-      Files.setLastModifiedTime(Files.write(file, new byte[] {2}), modified);
+      Files.setLastModifiedTime(Files.write(file, large(2)), modified);
     }
 
-    assertThat(digests.of(file, Instant.MAX)).isEqualTo(Sha256.of(new byte[] {2}));
+    assertThat(digests.of(file, Instant.MAX)).isEqualTo(Sha256.of(large(2)));
   }
 
   @Test
-  void aWriteThroughAMemoryMapIsSeenWithinADay() throws IOException {
-    Path file = Files.write(root.resolve("f"), new byte[] {1});
+  void aWriteThroughAMemoryMapIsSeenAtOnceInASmallFile() throws IOException {
+    assertThat(digestAfterMappedWrite(new byte[] {1}, Duration.ZERO))
+        .isEqualTo(Sha256.of(new byte[] {3}));
+  }
+
+  @Test
+  void aWriteThroughAMemoryMapIsSeenWithinADayInALargeFile() throws IOException {
+    assertThat(digestAfterMappedWrite(large(1), Duration.ofDays(1))).isEqualTo(Sha256.of(large(3)));
+  }
+
+  private ByteString digestAfterMappedWrite(byte[] content, Duration wait) throws IOException {
+    Path file = Files.write(root.resolve("f"), content);
     Instant later = Instant.now().plus(Duration.ofMinutes(1));
     Digests digests = new Digests();
     try (FileChannel channel =
@@ -122,9 +133,11 @@ class LinuxHostTest {
       // The page is dirty already, so the kernel does not hear of this.
       mapped.put(0, (byte) 3);
     }
+    return digests.of(file, later.plus(wait));
+  }
 
-    assertThat(digests.of(file, later.plus(Duration.ofDays(1))))
-        .isEqualTo(Sha256.of(new byte[] {3}));
+  private static byte[] large(int first) {
+    return Arrays.copyOf(new byte[] {(byte) first}, Digests.LARGE_BYTES);
   }
 
   @Test

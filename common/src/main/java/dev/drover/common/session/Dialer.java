@@ -1,5 +1,6 @@
 package dev.drover.common.session;
 
+import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -37,6 +38,14 @@ public final class Dialer implements AutoCloseable {
   public Dialer(Credentials credentials, int threads) {
     network = Transport.eventLoops(threads);
     tls = new Tls(credentials);
+  }
+
+  /** Loads TLS and Netty ahead of their first use, and touches no network. */
+  public static void load() {
+    Tls.load();
+    NettyChannelBuilder.forTarget("drover");
+    ByteBufAllocator.DEFAULT.buffer().release();
+    Transport.eventLoops(1).shutdownGracefully(0, 0, SECONDS);
   }
 
   /** Shows these credentials on the connections that are made from now on. */

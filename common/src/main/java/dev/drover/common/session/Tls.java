@@ -1,5 +1,7 @@
 package dev.drover.common.session;
 
+import javax.net.ssl.SSLException;
+import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import dev.drover.common.identity.Credentials;
 import dev.drover.common.identity.Peer;
 import io.grpc.Attributes;
@@ -46,6 +48,15 @@ final class Tls {
     return build(SslContextBuilder.forClient().keyManager(keys));
   }
 
+  /** Goes through the set-up of a handshake, with no credentials and nobody to send it to. */
+  static void load() {
+    try {
+      configure(SslContextBuilder.forClient()).newEngine(ByteBufAllocator.DEFAULT).beginHandshake();
+    } catch (SSLException e) {
+      throw new IllegalStateException("cannot set up TLS", e);
+    }
+  }
+
   static Peer peerOf(Attributes call) {
     SSLSession tls = Objects.requireNonNull(call.get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
     try {
@@ -63,12 +74,16 @@ final class Tls {
               .setVerification(Verification.CERTIFICATE_ONLY_VERIFICATION)
               .build();
       trust.updateTrustCredentials(authorities.toArray(X509Certificate[]::new));
-      return GrpcSslContexts.configure(builder.trustManager(trust), SslProvider.JDK)
-          .protocols("TLSv1.3")
-          .ciphers(CIPHERS)
-          .build();
+      return configure(builder.trustManager(trust));
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot set up TLS", e);
     }
+  }
+
+  private static SslContext configure(SslContextBuilder builder) throws SSLException {
+    return GrpcSslContexts.configure(builder, SslProvider.JDK)
+        .protocols("TLSv1.3")
+        .ciphers(CIPHERS)
+        .build();
   }
 }

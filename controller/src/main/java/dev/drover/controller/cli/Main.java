@@ -80,6 +80,12 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    // The parser would take five times as long as the rest.
+    if (List.of(arguments).equals(List.of("--version"))) {
+      System.out.println(VersionLine.text());
+      return;
+    }
+    HeadStart.begin(List.of(arguments));
     System.exit(run(Terminal.ofProcess(System.getenv()), System.getenv(), arguments));
   }
 
@@ -131,7 +137,11 @@ public final class Main {
   static final class VersionLine implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"drover " + Version.current()};
+      return new String[] {text()};
+    }
+
+    static String text() {
+      return "drover " + Version.current();
     }
   }
 }

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# The agent's bundle, and its memory over 1,000 runs.
+
+# provoke_runs COUNT: damages one file of n1 after another, and waits for each repair, which is a run over all resources.
+provoke_runs() {
+  # shellcheck disable=SC2016 # The container's shell expands it.
+  quietly lab-container run n1 timeout "$1" bash -ec '
+    for ((run = 0; run < $1; run++)); do
+      file=/srv/app$((run % 10))/$((run % 60)).conf
+      echo scribble >$file
+      while [[ $(<$file) == scribble ]]; do sleep 0.02; done
+    done' bash "$1"
+}
+
+bench_agent() {
+  local runs=0 batch logged
+  printf '%-50s %6.1f MB\n' "the agent's bundle" \
+    "$(stat --format %se-6 "$CLONE"/packaging/target/drover/agent/drover-agent-linux-*.tar.gz)"
+  boot_nodes 1
+  quietly lab-enrol n1
+  quietly drover apply --yes -e count=1
+  agent_memory 'agent after the first apply' n1
+  for batch in 100 400 500; do
+    provoke_runs "$batch"
+    agent_memory "agent after $((runs += batch)) more runs" n1
+  done
+  logged=$(lab_run lab-container run n1 journalctl --unit drover-agent --grep 'on change: 1 changed, 99 unchanged' | wc -l)
+  ((logged >= runs)) || die "the agent logged only $logged of $runs runs"
+}
