@@ -5,15 +5,18 @@
 provoke_runs() {
   # shellcheck disable=SC2016 # The container's shell expands it.
   quietly lab-container run n1 timeout "$1" bash -ec '
+    exec 3< <(journalctl --unit drover-agent --follow --lines 0 --output cat)
+    trap "kill $!" EXIT
+    sleep 1
     for ((run = 0; run < $1; run++)); do
-      file=/srv/app$((run % 10))/$((run % 60)).conf
-      echo scribble >$file
-      while [[ $(<$file) == scribble ]]; do sleep 0.02; done
+      echo scribble >/srv/app$((run % 10))/$((run % 60)).conf
+      read -r -u 3 line
+      [[ $line == *"on change: 1 changed, 99 unchanged"* ]] || { echo "$line" && false; }
     done' bash "$1"
 }
 
 bench_agent() {
-  local runs=0 batch logged
+  local runs=0 batch
   printf '%-50s %6.1f MB\n' "the agent's bundle" \
     "$(stat --format %se-6 "$CLONE"/packaging/target/drover/agent/drover-agent-linux-*.tar.gz)"
   boot_nodes 1
@@ -24,6 +27,4 @@ bench_agent() {
     provoke_runs "$batch"
     agent_memory "agent after $((runs += batch)) more runs" n1
   done
-  logged=$(lab_run lab-container run n1 journalctl --unit drover-agent --grep 'on change: 1 changed, 99 unchanged' | wc -l)
-  ((logged >= runs)) || die "the agent logged only $logged of $runs runs"
 }
