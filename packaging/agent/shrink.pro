@@ -14,7 +14,7 @@
 -keepclassmembers class ** { <fields>; }
 -keepclassmembers enum ** { *** values(); *** valueOf(...); }
 -keep class com.sun.jna.* { *; }
--keep class picocli.CommandLine$AutoHelpMixin { *; }
+-keep class picocli.** { *; }
 -keepclassmembers @interface ** { *; }
 
 # Protobuf looks up the accessors of all of a message's fields at once.
