@@ -7,12 +7,9 @@ import dev.drover.common.content.ChunkSink;
 import dev.drover.common.content.ChunkSource;
 import dev.drover.common.content.Contents;
 import dev.drover.common.content.Sha256;
-import dev.drover.controller.download.Checksum;
-import dev.drover.controller.download.Downloads;
 import dev.drover.controller.download.Lookup;
 import dev.drover.controller.secret.Scrubber;
 import dev.drover.controller.secret.Secrets;
-import dev.drover.controller.secret.VaultFile;
 import dev.drover.controller.secret.VaultPasswords;
 import dev.drover.controller.template.Secret;
 import dev.drover.controller.template.Templates;
@@ -27,11 +24,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,7 +40,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  */
 public final class Inputs implements ChunkSource, Closeable {
   /** The largest manifest, template or secret file. */
-  public static final int MAX_SOURCE_BYTES = 16 << 20;
+  static final int MAX_SOURCE_BYTES = 16 << 20;
 
   static final int MAX_INLINE_BYTES = 64 << 10;
 
@@ -56,15 +51,13 @@ public final class Inputs implements ChunkSource, Closeable {
 
   private final @Nullable World world;
   private final OperatorFiles operator;
-  private final VaultPasswords vault;
   private final Answers answers;
   private final ChunkIndex chunks;
   private final ChunkSink spool;
-  private final LocalFiles files;
+  private final Finder finder;
   private final Map<Path, String> texts = new ConcurrentHashMap<>();
   private final Map<Question, Secret> secrets = new ConcurrentHashMap<>();
   private final Set<String> secretValues = ConcurrentHashMap.newKeySet();
-  private final Set<String> secretUrls = ConcurrentHashMap.newKeySet();
 
   private Inputs(
       @Nullable World world,
@@ -74,11 +67,10 @@ public final class Inputs implements ChunkSource, Closeable {
       ChunkSource recordedChunks) {
     this.world = world;
     this.operator = operator;
-    this.vault = vault;
     this.answers = new Answers(recorded);
     this.chunks = new ChunkIndex(recordedChunks);
     this.spool = world == null ? (sha256, bytes) -> {} : chunks.spooledIn(world.scratch());
-    this.files = new LocalFiles(chunks);
+    this.finder = new Finder(world, vault, new LocalFiles(chunks), spool, this::text);
   }
 
   /** Reads local files only, and writes nothing: it fetches no URL and reads no secret. */
@@ -193,7 +185,7 @@ public final class Inputs implements ChunkSource, Closeable {
 
   /** Keeps a URL that was made from a secret out of progress and notices. */
   public void conceal(String url) {
-    secretUrls.add(url);
+    finder.conceal(url);
   }
 
   /** What a URL holds. With an empty {@code checksum}, the first one seen is pinned. */
@@ -228,11 +220,7 @@ public final class Inputs implements ChunkSource, Closeable {
             chunks.heldBy(remote::chunk, Contents.chunksIn(answer));
             return answer;
           }
-          try {
-            return findOut(question).build();
-          } catch (IOException e) {
-            throw LocalFiles.unreadable(question.getSubject(), e);
-          }
+          return finder.answer(question);
         });
   }
 
@@ -283,10 +271,6 @@ public final class Inputs implements ChunkSource, Closeable {
     chunks.close();
   }
 
-  private String nameOf(String url) {
-    return secretUrls.contains(url) ? "a URL with a secret" : url;
-  }
-
   private Content spooled(ByteString bytes) {
     try {
       return Contents.chunked(bytes.newInput(), spool);
@@ -307,76 +291,6 @@ public final class Inputs implements ChunkSource, Closeable {
     return answer;
   }
 
-  private Answer.Builder findOut(Question question) throws IOException {
-    String subject = question.getSubject();
-    String checksum = question.getChecksum();
-    int strip = question.getStrip();
-    Answer.Builder answer = Answer.newBuilder();
-    return switch (question.getKind()) {
-      case KIND_HOME -> answer.addPaths(home());
-      case KIND_SOURCE -> answer.setSource(LocalFiles.source(Path.of(subject)));
-      case KIND_GLOB ->
-          answer.addAllPaths(
-              Globs.find(Path.of(subject), question.getPattern()).stream()
-                  .map(Path::toString)
-                  .toList());
-      case KIND_FILE ->
-          answer
-              .setContent(files.content(verified(Path.of(subject), checksum)))
-              .setVaulted(LocalFiles.isVaulted(Path.of(subject)));
-      case KIND_IS_FILE ->
-          Files.isRegularFile(Path.of(subject)) ? answer.addPaths(subject) : answer;
-      case KIND_FOLDER -> answer.setTree(files.tree(Path.of(subject)));
-      case KIND_URL ->
-          answer.setContent(files.content(online().fetch(subject, nameOf(subject), checksum)));
-      case KIND_LOCAL_ARCHIVE ->
-          answer.setTree(
-              Archive.unpack(verified(Path.of(subject), checksum), subject, strip, spool));
-      case KIND_REMOTE_ARCHIVE ->
-          answer.setTree(
-              Archive.unpack(
-                  online().fetch(subject, nameOf(subject), checksum), subject, strip, spool));
-      case KIND_SECRET -> findSecret(subject, question.getSecret());
-      case KIND_VAULT -> {
-        ByteString plain = vault.open(subject);
-        yield plain.isValidUtf8() ? answer.setSecretBytes(plain) : answer.setSource(plain);
-      }
-      case KIND_VAULT_KEYS -> answer.addAllKeys(vaultFile(subject).keys());
-      case KIND_UNSPECIFIED, UNRECOGNIZED -> throw new IllegalArgumentException("no question");
-    };
-  }
-
-  private Answer.Builder findSecret(String name, SecretSource source) {
-    if (source.hasVault()) {
-      Answer.Builder answer = vaultFile(source.getVault()).value(source.getKey());
-      Secrets.requireText(name, answer.getSecret());
-      return answer;
-    }
-    Secrets others = new Secrets(online().environment(), online().generatedSecrets(), this::text);
-    return Answer.newBuilder().setSecret(others.read(name, source));
-  }
-
-  private VaultFile vaultFile(String path) {
-    return new VaultFile(Path.of(path), text(Path.of(path)), vault);
-  }
-
-  private World online() {
-    return Objects.requireNonNull(world);
-  }
-
-  private Path verified(Path file, String checksum) throws IOException {
-    if (checksum.isEmpty()) {
-      return file;
-    }
-    LocalFiles.requireRegular(file);
-    if (world != null) {
-      world.downloads().resolve(checksum, file.toString()).verify(file);
-    } else if (!Downloads.isUrl(checksum)) {
-      Checksum.parse(checksum).verify(file);
-    }
-    return file;
-  }
-
   private String decode(Path file) {
     try (Reader reader = new UnicodeReader(source(file).newInput())) {
       return CharStreams.toString(reader);
@@ -386,11 +300,6 @@ public final class Inputs implements ChunkSource, Closeable {
     } catch (IOException e) {
       throw LocalFiles.unreadable(file, e);
     }
-  }
-
-  private String home() {
-    Map<String, String> environment = world == null ? System.getenv() : world.environment();
-    return environment.getOrDefault("HOME", System.getProperty("user.home"));
   }
 
   private Answer ask(Question.Builder question) {
