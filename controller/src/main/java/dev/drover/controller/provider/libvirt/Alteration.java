@@ -120,7 +120,7 @@ final class Alteration {
       freeSlots--;
       Xml alone = Xml.root("devices");
       addTo.accept(alone);
-      complete(() -> hypervisor.attachDevice(mark.uuid(), alone.firstChild()));
+      complete(() -> hypervisor.compute().attachDevice(mark.uuid(), alone.firstChild()));
     }
     list(MachineChange.of(Action.CREATE, id).to(fields));
     return true;
@@ -145,18 +145,19 @@ final class Alteration {
 
   void carryOut(Hypervisor hypervisor) {
     if (!mark.equals(vm.mark())) {
-      hypervisor.setMark(mark);
+      hypervisor.compute().setMark(mark);
     }
     preparations.forEach(Runnable::run);
     if (!rewrites.isEmpty()) {
       // Read again, so that what others have added since the plan stays too.
       Xml definition =
           hypervisor
+              .compute()
               .domain(mark.uuid())
               .orElseThrow(() -> new Failure("the VM " + vm.node() + " has gone", "apply again"))
               .definition();
       rewrites.forEach(edit -> edit.accept(definition));
-      hypervisor.defineDomain(definition);
+      hypervisor.compute().defineDomain(definition);
     }
     completions.forEach(Runnable::run);
   }

@@ -61,7 +61,7 @@ final class Chores {
             List.of(node),
             (guests, progress) -> {
               guests.run(node, script(), chores);
-              hypervisor.setMark(mark.withWords(Mark.CHORES, List.of()));
+              hypervisor.compute().setMark(mark.withWords(Mark.CHORES, List.of()));
             }));
   }
 

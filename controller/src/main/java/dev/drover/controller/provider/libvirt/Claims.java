@@ -124,7 +124,7 @@ final class Claims {
         ? fixed
         : sightings.computeIfAbsent(
             List.of(domain.uuid(), mac),
-            key -> workshop.hypervisor().guestAddress(domain.uuid(), mac));
+            key -> workshop.hypervisor().compute().guestAddress(domain.uuid(), mac));
   }
 
   /** Claims a subnet for a network that is to be made, or to be moved there. */

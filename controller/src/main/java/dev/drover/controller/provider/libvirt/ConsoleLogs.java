@@ -27,12 +27,12 @@ final class ConsoleLogs {
   private static final Pattern TERMINAL_CODE =
       Pattern.compile("\\e(\\[[0-?]*[ -/]*[@-~]|.)?|[\\p{Cc}\\p{Cf}&&[^\\n]]");
 
-  private final Hypervisor hypervisor;
+  private final StorageApi storage;
   private final Names names;
   private boolean folderMade;
 
   ConsoleLogs(Hypervisor hypervisor, Names names) {
-    this.hypervisor = hypervisor;
+    this.storage = hypervisor.storage();
     this.names = names;
   }
 
@@ -62,13 +62,13 @@ final class ConsoleLogs {
 
   /** With the older parts that libvirt has rotated away. */
   synchronized void delete(String node) {
-    forEachLog(name -> name.startsWith(fileName(node)), hypervisor::deleteVolume);
+    forEachLog(name -> name.startsWith(fileName(node)), storage::deleteVolume);
   }
 
   private List<String> lastLines(Volume log, int count) {
     int length = (int) Math.min(MOST_BYTES, (long) count * BYTES_PER_LINE);
     long offset = Math.max(0, log.capacity() - length);
-    String text = new String(hypervisor.read(log, offset, length), UTF_8);
+    String text = new String(storage.read(log, offset, length), UTF_8);
     List<String> lines =
         TERMINAL_CODE
             .matcher(text)
@@ -82,21 +82,21 @@ final class ConsoleLogs {
 
   private void forEachLog(Predicate<String> wanted, Consumer<Volume> action) {
     Optional<String> existing =
-        hypervisor.pools().stream()
+        storage.pools().stream()
             .filter(pool -> pool.running() && pool.path().equals(FOLDER))
             .map(Pool::name)
             .findAny();
     if (existing.isPresent()) {
-      hypervisor.refreshPool(existing.get());
+      storage.refreshPool(existing.get());
     } else {
-      hypervisor.startPool(Pool.definitionOf(POOL, UUID.randomUUID(), FOLDER));
+      storage.startPool(Pool.definitionOf(POOL, UUID.randomUUID(), FOLDER));
     }
     String pool = existing.orElse(POOL);
     try {
-      hypervisor.volumes(pool, wanted).forEach(action);
+      storage.volumes(pool, wanted).forEach(action);
     } finally {
       if (pool.equals(POOL)) {
-        hypervisor.removePool(POOL, false);
+        storage.removePool(POOL, false);
       }
     }
   }

@@ -137,7 +137,7 @@ final class DiskEdits {
     alteration.prepare(
         () ->
             inUseAs.ifPresentOrElse(
-                disk -> hypervisor.growDisk(uuid, Disks.targetOf(disk), capacity),
+                disk -> hypervisor.compute().growDisk(uuid, Disks.targetOf(disk), capacity),
                 () -> survey.workshop().storage().grow(volume, capacity)));
   }
 

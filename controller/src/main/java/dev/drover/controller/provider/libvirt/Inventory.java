@@ -35,12 +35,12 @@ final class Inventory {
     this.hypervisor = hypervisor;
     this.owner = owner;
     names = new Names(owner);
-    domains = hypervisor.domains();
-    networks = hypervisor.networks();
-    hypervisor.pools().stream()
+    domains = hypervisor.compute().domains();
+    networks = hypervisor.networking().networks();
+    hypervisor.storage().pools().stream()
         .filter(pool -> pool.running() && pool.holdsFiles() && poolsInUse.contains(pool.name()))
-        .forEach(pool -> hypervisor.refreshPool(pool.name()));
-    pools = hypervisor.pools();
+        .forEach(pool -> hypervisor.storage().refreshPool(pool.name()));
+    pools = hypervisor.storage().pools();
     vms =
         domains.stream()
             .flatMap(domain -> OwnedVm.of(domain, owner.site()).stream())
@@ -49,7 +49,7 @@ final class Inventory {
     List<Volume> namesakes = new ArrayList<>();
     for (Pool pool : visiblePools()) {
 
-      namesakes.addAll(hypervisor.volumes(pool.name(), names::isOfNamesake));
+      namesakes.addAll(hypervisor.storage().volumes(pool.name(), names::isOfNamesake));
     }
     volumes = namesakes.stream().filter(it -> names.unmarked(it.name()).isPresent()).toList();
     volumes.forEach(volume -> volumesByName.putIfAbsent(unmarked(volume), volume));
@@ -124,8 +124,8 @@ final class Inventory {
         .findAny()
         .flatMap(
             pool -> {
-              hypervisor.refreshPool(pool.name());
-              return hypervisor.volumes(pool.name(), name::equals).stream().findAny();
+              hypervisor.storage().refreshPool(pool.name());
+              return hypervisor.storage().volumes(pool.name(), name::equals).stream().findAny();
             });
   }
 
@@ -147,7 +147,7 @@ final class Inventory {
 
   private List<Volume> listEveryVolume() {
     return visiblePools().stream()
-        .flatMap(pool -> hypervisor.volumes(pool.name(), name -> true).stream())
+        .flatMap(pool -> hypervisor.storage().volumes(pool.name(), name -> true).stream())
         .toList();
   }
 

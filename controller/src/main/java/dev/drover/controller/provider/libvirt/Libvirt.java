@@ -36,7 +36,7 @@ public final class Libvirt {
     try (Hypervisor hypervisor = connect(uri)) {
       checks.add(Check.ok("libvirt connection", uri + " answers, and lets you make VMs"));
       checks.add(checkKvm(hypervisor.host()));
-      checks.add(checkPool(hypervisor.pools(), pool));
+      checks.add(checkPool(hypervisor.storage().pools(), pool));
     } catch (Failure failure) {
       checks.add(Check.failed("libvirt connection", failure));
     }

@@ -98,18 +98,20 @@ final class LibvirtProvider implements Provider {
   @Override
   public Optional<String> addressToAdopt(SiteNode node) {
     Domain domain = adoptable(node);
-    return domain.firstMac().flatMap(mac -> hypervisor.guestAddress(domain.uuid(), mac));
+    return domain.firstMac().flatMap(mac -> hypervisor.compute().guestAddress(domain.uuid(), mac));
   }
 
   @Override
   public void takeOver(SiteNode node) {
     Domain domain = adoptable(node);
     if (Mark.siteOf(domain.definition()).isEmpty()) {
-      hypervisor.setMark(
-          Mark.of(workshop.owner(), domain.uuid())
-              .with(Mark.NODE, node.name())
-              .with(Mark.ADOPTED, "true")
-              .in(Mark.Phase.STARTED));
+      hypervisor
+          .compute()
+          .setMark(
+              Mark.of(workshop.owner(), domain.uuid())
+                  .with(Mark.NODE, node.name())
+                  .with(Mark.ADOPTED, "true")
+                  .in(Mark.Phase.STARTED));
     }
   }
 
@@ -179,7 +181,7 @@ final class LibvirtProvider implements Provider {
     Optional<OwnedVm> own = inventory(new MachinePlan.Builder()).ownVm(name);
     Domain domain =
         own.map(OwnedVm::domain)
-            .or(() -> hypervisor.domain(name))
+            .or(() -> hypervisor.compute().domain(name))
             .orElseThrow(
                 () ->
                     new Failure(
@@ -202,13 +204,15 @@ final class LibvirtProvider implements Provider {
   }
 
   private Optional<String> seenAddress(OwnedVm vm) {
-    return vm.domain().firstMac().flatMap(mac -> hypervisor.guestAddress(vm.mark().uuid(), mac));
+    return vm.domain()
+        .firstMac()
+        .flatMap(mac -> hypervisor.compute().guestAddress(vm.mark().uuid(), mac));
   }
 
   /** By name first, since this is polled and a hypervisor may have many VMs. */
   private Optional<OwnedVm> find(SiteNode node) {
-    return vmOf(node, hypervisor.domain(node.name()).stream())
-        .or(() -> vmOf(node, hypervisor.domains().stream()));
+    return vmOf(node, hypervisor.compute().domain(node.name()).stream())
+        .or(() -> vmOf(node, hypervisor.compute().domains().stream()));
   }
 
   private Optional<OwnedVm> vmOf(SiteNode node, Stream<Domain> candidates) {

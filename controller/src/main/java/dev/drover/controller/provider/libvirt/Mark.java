@@ -37,6 +37,14 @@ record Mark(String site, String fingerprint, UUID uuid, SortedMap<String, String
   /** The MACs whose reservations on a network are Drover's. */
   static final String RESERVED = "reserved";
 
+  // What Drover has set these fields of a network to: see Leftovers.
+  static final String DNS = "dns";
+  static final String DOMAIN = "domain";
+  static final String BOOT = "boot";
+
+  private static final List<String> NOTES =
+      List.of(
+          NODE, PHASE, ADDRESS, CLOUD_INIT, ADOPTED, NVRAM, CHORES, RESERVED, DNS, DOMAIN, BOOT);
   private static final String VERSION = "1";
 
   /** How far a VM has come. Each is recorded before the work that would make the last one a lie. */
@@ -82,7 +90,7 @@ record Mark(String site, String fingerprint, UUID uuid, SortedMap<String, String
       throw new Failure(name + " was made by a newer Drover", "upgrade Drover on this machine");
     }
     SortedMap<String, String> notes = new TreeMap<>();
-    for (String key : List.of(NODE, PHASE, ADDRESS, CLOUD_INIT, ADOPTED, NVRAM, CHORES, RESERVED)) {
+    for (String key : NOTES) {
       mark.attribute(key).ifPresent(value -> notes.put(key, value));
     }
     return new Mark(
@@ -102,16 +110,19 @@ record Mark(String site, String fingerprint, UUID uuid, SortedMap<String, String
     return new Mark(site, fingerprint, uuid, more);
   }
 
+  Mark without(String key) {
+    SortedMap<String, String> others = new TreeMap<>(notes);
+    others.remove(key);
+    return new Mark(site, fingerprint, uuid, others);
+  }
+
   /** A note that lists things, each one word. */
   List<String> words(String key) {
     return Splitter.on(' ').omitEmptyStrings().splitToList(note(key).orElse(""));
   }
 
   Mark withWords(String key, Collection<String> words) {
-    SortedMap<String, String> others = new TreeMap<>(notes);
-    others.remove(key);
-    Mark without = new Mark(site, fingerprint, uuid, others);
-    return words.isEmpty() ? without : without.with(key, String.join(" ", words));
+    return words.isEmpty() ? without(key) : with(key, String.join(" ", words));
   }
 
   Mark in(Phase phase) {

@@ -1,8 +1,11 @@
 package dev.drover.controller.provider.libvirt;
 
 import dev.drover.common.Failure;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.libvirt.Connect;
 import org.libvirt.Error.ErrorNumber;
@@ -39,6 +42,20 @@ final class NativeCalls {
 
   interface Action {
     void run() throws LibvirtException;
+  }
+
+  interface Query<H, T> {
+    T ask(H handle) throws LibvirtException;
+  }
+
+  interface Use<H> extends Query<H, Boolean> {
+    void accept(H handle) throws LibvirtException;
+
+    @Override
+    default Boolean ask(H handle) throws LibvirtException {
+      accept(handle);
+      return true;
+    }
   }
 
   /** Loads the library, and returns its version. */
@@ -111,6 +128,22 @@ final class NativeCalls {
       }
       throw failure(what, e);
     }
+  }
+
+  /** Frees the handle, whatever comes of the query. */
+  static <H, T> T with(H handle, Use<H> free, Query<H, T> query) throws LibvirtException {
+    try {
+      return query.ask(handle);
+    } finally {
+      free.accept(handle);
+    }
+  }
+
+  /** libvirt lists running and stopped things apart. */
+  static SortedSet<String> names(String what, Call<String[]> running, Call<String[]> stopped) {
+    SortedSet<String> names = new TreeSet<>(List.of(call(what, running)));
+    names.addAll(List.of(call(what, stopped)));
+    return names;
   }
 
   static Failure failure(String what, LibvirtException e) {

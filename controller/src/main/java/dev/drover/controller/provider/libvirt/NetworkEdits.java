@@ -27,6 +27,7 @@ final class NetworkEdits {
   private final NetworkShape declared;
   private final List<String> ownMacs;
   private final Reservations reservations;
+  private final Leftovers leftovers;
   private final String id;
 
   NetworkEdits(
@@ -42,6 +43,8 @@ final class NetworkEdits {
     this.declared = declared;
     this.ownMacs = Reservations.ownMacs(network, owner);
     this.reservations = reservations.yieldingTo(network.current(), ownMacs);
+    this.leftovers =
+        Leftovers.of(Mark.read(network.definition(), owner.site()).orElseThrow(), declared);
     this.id = "network:" + network.name();
   }
 
@@ -53,7 +56,7 @@ final class NetworkEdits {
     if (!declared.hasAddressesOf(current) || !network.running()) {
       claims.claimSubnet(network.name(), declared.subnet().orElseThrow());
     }
-    boolean differs = !declared.fieldsUnlike(current).isEmpty();
+    boolean differs = !changesTo(current).isEmpty();
     boolean inUse = claims.stayingVms().anyMatch(this::runsOnIt);
     boolean restarts = differs && network.running() && !inUse;
 
@@ -82,22 +85,28 @@ final class NetworkEdits {
                 stop();
               }
               if (restarts || !network.running()) {
-                hypervisor.startNetwork(network.uuid());
+                hypervisor.networking().startNetwork(network.uuid());
               }
             }));
   }
 
   private Optional<MachineChange> reshaping(NetworkShape current, boolean mustWait) {
     NetworkShape defined = NetworkShape.read(network.definition());
-    boolean isStaged = declared.fieldsUnlike(defined).isEmpty();
-    NetworkShape from = declared.fieldsUnlike(current).isEmpty() ? defined : current;
-    Map<String, String> after = declared.fieldsUnlike(from);
+    boolean isStaged = changesTo(defined).isEmpty();
+    NetworkShape from = changesTo(current).isEmpty() ? defined : current;
+    Map<String, String> after = changesTo(from);
     return Optional.of(
             MachineChange.of(isStaged && mustWait ? Action.WAIT : Action.UPDATE, id)
                 .from(Maps.filterKeys(from.fields(), after::containsKey))
                 .to(after)
                 .with(mustWait ? Impact.IMPACT_RESTART : Impact.IMPACT_LIVE))
         .filter(change -> !after.isEmpty());
+  }
+
+  private Map<String, String> changesTo(NetworkShape actual) {
+    Map<String, String> changes = new TreeMap<>(declared.fieldsUnlike(actual));
+    leftovers.in(actual).keySet().forEach(field -> changes.put(field, "(unset)"));
+    return changes;
   }
 
   private Optional<MachineChange> reserving() {
@@ -125,27 +134,36 @@ final class NetworkEdits {
 
   /** Before the definition, whose mark would no longer own up to those that are to go. */
   private void reserveAtOnce(Xml live) {
-    reservations.staleIn(live, ownMacs).forEach(it -> hypervisor.release(network.uuid(), it));
-    reservations.missingFrom(live).forEach(it -> hypervisor.reserve(network.uuid(), it));
+    reservations
+        .staleIn(live, ownMacs)
+        .forEach(it -> hypervisor.networking().release(network.uuid(), it));
+    reservations
+        .missingFrom(live)
+        .forEach(it -> hypervisor.networking().reserve(network.uuid(), it));
   }
 
   private void redefine() {
     Xml definition =
-        hypervisor.networks().stream()
+        hypervisor.networking().networks().stream()
             .filter(now -> now.uuid().equals(network.uuid()))
             .findAny()
             .orElseThrow(() -> new Failure(id + " has gone", "apply again"))
             .definition();
+    leftovers.removeFrom(definition);
     declared.writeTo(definition);
-    reservations.writeTo(definition, Mark.read(definition, owner.site()).orElseThrow());
-    hypervisor.defineNetwork(definition);
+    Map<String, String> own = declared.fields();
+    // The running network keeps them until its restart, which a later plan may have to ask for.
+    network.live().map(NetworkShape::read).map(leftovers::in).ifPresent(own::putAll);
+    reservations.writeTo(
+        definition, Leftovers.note(Mark.read(definition, owner.site()).orElseThrow(), own));
+    hypervisor.networking().defineNetwork(definition);
   }
 
   private void stop() {
-    if (hypervisor.domains().stream().anyMatch(this::runsOnIt)) {
+    if (hypervisor.compute().domains().stream().anyMatch(this::runsOnIt)) {
       throw new Failure("a VM runs on the network " + network.name() + " after all", "apply again");
     }
-    hypervisor.stopNetwork(network.uuid());
+    hypervisor.networking().stopNetwork(network.uuid());
   }
 
   private void refuseToStrandVms() {

@@ -101,14 +101,15 @@ final class NetworkPlanner {
             Stage.NETWORKS,
             MachineChange.of(Action.CREATE, "network:" + name).to(shape.fields()),
             progress -> {
-              Mark mark = Mark.of(workshop.owner(), UUID.randomUUID());
+              Mark mark =
+                  Leftovers.note(Mark.of(workshop.owner(), UUID.randomUUID()), shape.fields());
               Xml definition = shape.definition(name, mark);
               reservations.writeTo(definition, mark);
-              hypervisor.defineNetwork(definition);
+              hypervisor.networking().defineNetwork(definition);
               try {
-                hypervisor.startNetwork(mark.uuid());
+                hypervisor.networking().startNetwork(mark.uuid());
               } catch (Failure failure) {
-                throw Undo.after(failure, () -> hypervisor.removeNetwork(mark.uuid()));
+                throw Undo.after(failure, () -> hypervisor.networking().removeNetwork(mark.uuid()));
               }
             }));
   }

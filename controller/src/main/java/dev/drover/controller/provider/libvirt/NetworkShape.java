@@ -58,7 +58,7 @@ record NetworkShape(
   }
 
   /** Not those for one domain, which a manifest cannot declare. */
-  private static List<Xml> forwarders(Xml network) {
+  static List<Xml> forwarders(Xml network) {
     return network.all("dns/forwarder").stream()
         .filter(forwarder -> forwarder.attribute("domain").isEmpty())
         .toList();
@@ -103,9 +103,9 @@ record NetworkShape(
     fields.put("dhcp", String.valueOf(dhcp));
     subnet.ifPresent(value -> fields.put("cidr", value.toString()));
     gateway.ifPresent(value -> fields.put("gateway", value));
-    given(String.join(", ", dns)).ifPresent(value -> fields.put("dns", value));
-    domain.ifPresent(value -> fields.put("domain", value));
-    boot.ifPresent(value -> fields.put("boot", value));
+    given(String.join(", ", dns)).ifPresent(value -> fields.put(Mark.DNS, value));
+    domain.ifPresent(value -> fields.put(Mark.DOMAIN, value));
+    boot.ifPresent(value -> fields.put(Mark.BOOT, value));
     return fields;
   }
 

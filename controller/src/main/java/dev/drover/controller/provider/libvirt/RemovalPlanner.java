@@ -175,7 +175,7 @@ final class RemovalPlanner {
             Stage.DELETE_SHARED,
             MachineChange.of(Action.DELETE, id)
                 .from(NetworkShape.read(network.definition()).fields()),
-            () -> workshop.hypervisor().removeNetwork(network.uuid()));
+            () -> workshop.hypervisor().networking().removeNetwork(network.uuid()));
       }
     }
   }

@@ -99,7 +99,7 @@ final class SettingEdits {
     boolean wanted = declared.getAutostart();
     if (vm.follows(node, "autostart") && vm.domain().autostart() != wanted) {
       atOnce.put("autostart", String.valueOf(!wanted), String.valueOf(wanted));
-      alteration.complete(() -> hypervisor.autostartDomain(vm.mark().uuid(), wanted));
+      alteration.complete(() -> hypervisor.compute().autostartDomain(vm.mark().uuid(), wanted));
     }
   }
 
@@ -110,7 +110,7 @@ final class SettingEdits {
       atOnce.put("description", defined, wanted.strip());
       if (alteration.live().isPresent()) {
         // Before the definition, by which alone the next plan tells that this is done.
-        alteration.prepare(() -> hypervisor.describeDomain(vm.mark().uuid(), wanted));
+        alteration.prepare(() -> hypervisor.compute().describeDomain(vm.mark().uuid(), wanted));
       }
       alteration.rewrite(domain -> domain.child("description").setText(wanted));
     }

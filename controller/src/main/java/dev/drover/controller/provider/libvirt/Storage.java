@@ -20,11 +20,11 @@ import java.util.stream.Stream;
  * mark.
  */
 final class Storage {
-  private final Hypervisor hypervisor;
+  private final StorageApi api;
   private final Names names;
 
   Storage(Hypervisor hypervisor, Names names) {
-    this.hypervisor = hypervisor;
+    this.api = hypervisor.storage();
     this.names = names;
   }
 
@@ -34,19 +34,19 @@ final class Storage {
   /** Started before it is defined, so that a kill never leaves it stopped, and thus unknown. */
   synchronized void createPool(String pool) {
     UUID uuid = names.poolUuid(pool).orElseThrow();
-    hypervisor.startPool(Pool.definitionOf(pool, uuid, Pool.usualPath(pool)));
-    hypervisor.keepPool(pool);
+    api.startPool(Pool.definitionOf(pool, uuid, Pool.usualPath(pool)));
+    api.keepPool(pool);
   }
 
   synchronized void keepPool(String pool) {
-    hypervisor.keepPool(pool);
+    api.keepPool(pool);
   }
 
   synchronized void removePoolIfEmpty(Pool pool) {
-    hypervisor.refreshPool(pool.name());
-    if (hypervisor.volumes(pool.name(), name -> true).isEmpty()) {
+    api.refreshPool(pool.name());
+    if (api.volumes(pool.name(), name -> true).isEmpty()) {
       // The default pool's folder comes with libvirt.
-      hypervisor.removePool(pool.name(), !pool.name().equals(Libvirt.DEFAULT_POOL));
+      api.removePool(pool.name(), !pool.name().equals(Libvirt.DEFAULT_POOL));
     }
   }
 
@@ -68,62 +68,60 @@ final class Storage {
     String flagName = Names.uploadFlag(name);
     Volume flag = find(pool, flagName).orElseGet(() -> createFile(pool, flagName, 0));
     try {
-      find(pool, name).ifPresent(hypervisor::deleteVolume);
+      find(pool, name).ifPresent(api::deleteVolume);
       uploadChecked(createFile(pool, name, image.length()), image, progress);
-      hypervisor.deleteVolume(flag);
+      api.deleteVolume(flag);
     } catch (Failure failure) {
       throw Undo.after(
           failure,
           () -> {
-            find(pool, name).ifPresent(hypervisor::deleteVolume);
-            hypervisor.deleteVolume(flag);
+            find(pool, name).ifPresent(api::deleteVolume);
+            api.deleteVolume(flag);
           });
     }
   }
 
   synchronized Volume createOverlay(String name, long capacity, Volume base) {
-    return hypervisor.createVolume(
+    return api.createVolume(
         base.pool(), Volume.overlayDefinition(names.marked(name), capacity, base));
   }
 
   synchronized Volume createBlank(String pool, String name, long capacity) {
-    return hypervisor.createVolume(pool, Volume.definitionOf(names.marked(name), capacity));
+    return api.createVolume(pool, Volume.definitionOf(names.marked(name), capacity));
   }
 
   synchronized void replaceSeed(String pool, String node, ByteSource seed, Progress progress) {
-    find(pool, Names.seed(node)).ifPresent(hypervisor::deleteVolume);
+    find(pool, Names.seed(node)).ifPresent(api::deleteVolume);
     try (InputStream bytes = seed.openStream()) {
       long length = seed.size();
-      hypervisor.upload(createFile(pool, Names.seed(node), length), bytes, length, progress);
+      api.upload(createFile(pool, Names.seed(node), length), bytes, length, progress);
     } catch (IOException e) {
       throw new Failure("cannot read the agent's bundle: " + e, "install Drover again", e);
     }
   }
 
   synchronized Optional<Volume> find(String pool, String name) {
-    return hypervisor
-        .volumes(pool, found -> names.unmarked(found).equals(Optional.of(name)))
-        .stream()
+    return api.volumes(pool, found -> names.unmarked(found).equals(Optional.of(name))).stream()
         .findAny();
   }
 
   synchronized void grow(Volume volume, long capacity) {
-    hypervisor.growVolume(volume, capacity);
+    api.growVolume(volume, capacity);
   }
 
   synchronized void delete(Volume volume) {
-    hypervisor.deleteVolume(volume);
+    api.deleteVolume(volume);
   }
 
   private Volume createFile(String pool, String name, long length) {
-    return hypervisor.createVolume(pool, Volume.fileDefinition(names.marked(name), length));
+    return api.createVolume(pool, Volume.fileDefinition(names.marked(name), length));
   }
 
   private void uploadChecked(Volume volume, DiskImage image, Progress progress) {
     Checksum.Algorithm algorithm = image.checksum().algorithm();
     MessageDigest digest = algorithm.newDigest();
     try (InputStream bytes = new DigestInputStream(Files.newInputStream(image.file()), digest)) {
-      hypervisor.upload(volume, bytes, image.length(), progress);
+      api.upload(volume, bytes, image.length(), progress);
     } catch (IOException e) {
       throw new Failure("cannot read " + image.file() + ": " + e, "check it, then apply again", e);
     }
@@ -137,7 +135,7 @@ final class Storage {
   /** libvirt takes an upload for a raw file until its next look, so the header is read instead. */
   private long virtualSize(Volume base) {
     return Volume.formatOf(base.name()).equals("qcow2")
-        ? DiskImage.qcow2VirtualSize(hypervisor.read(base, 0, DiskImage.HEADER_SIZE))
+        ? DiskImage.qcow2VirtualSize(api.read(base, 0, DiskImage.HEADER_SIZE))
         : base.capacity();
   }
 }

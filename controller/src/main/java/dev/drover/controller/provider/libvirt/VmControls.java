@@ -37,23 +37,23 @@ record VmControls(Workshop workshop, SiteNode node, UUID uuid) implements Contro
           node.name() + " has not had its first boot, which only an apply can give it",
           "declare it with `state: running`, and run drover apply");
     }
-    for (VirtualNetwork network : workshop.hypervisor().networks()) {
+    for (VirtualNetwork network : workshop.hypervisor().networking().networks()) {
       boolean own = Mark.read(network.definition(), workshop.site().name()).isPresent();
       if (own && !network.running() && network.carries(vm.domain())) {
-        workshop.hypervisor().startNetwork(network.uuid());
+        workshop.hypervisor().networking().startNetwork(network.uuid());
       }
     }
-    workshop.hypervisor().startDomain(uuid);
+    workshop.hypervisor().compute().startDomain(uuid);
   }
 
   @Override
   public void pressPowerButton() {
-    workshop.hypervisor().shutDownDomain(uuid);
+    workshop.hypervisor().compute().shutDownDomain(uuid);
   }
 
   @Override
   public void cutPower() {
-    workshop.hypervisor().stopDomain(uuid);
+    workshop.hypervisor().compute().stopDomain(uuid);
   }
 
   /** What others have staged, in keys and devices that are not Drover's, does not count. */
@@ -106,6 +106,7 @@ record VmControls(Workshop workshop, SiteNode node, UUID uuid) implements Contro
   private OwnedVm vm() {
     return workshop
         .hypervisor()
+        .compute()
         .domain(uuid)
         .flatMap(domain -> OwnedVm.of(domain, workshop.site().name()))
         .orElseThrow(() -> new Failure("the VM " + node.name() + " has gone", "run drover apply"));

@@ -17,14 +17,14 @@ import java.util.function.Function;
  * marked as incomplete meanwhile: so whatever a kill leaves can be found, and is safe to clear.
  */
 final class VmLifecycle {
-  private final Hypervisor hypervisor;
+  private final DomainApi compute;
   private final Owner owner;
   private final Names names;
   private final Storage storage;
   private final ConsoleLogs logs;
 
   VmLifecycle(Hypervisor hypervisor, Owner owner, Storage storage, ConsoleLogs logs) {
-    this.hypervisor = hypervisor;
+    this.compute = hypervisor.compute();
     this.owner = owner;
     this.names = new Names(owner);
     this.storage = storage;
@@ -39,7 +39,7 @@ final class VmLifecycle {
     Storage.Base base = blueprint.base().get();
     long rootSize = blueprint.rootSize(base.virtualSize());
     Mark mark = blueprint.noteOn(Mark.of(owner, UUID.randomUUID())).in(Mark.Phase.INCOMPLETE);
-    hypervisor.defineDomain(blueprint.hardware().definition(node, mark, filesOf(blueprint)));
+    compute.defineDomain(blueprint.hardware().definition(node, mark, filesOf(blueprint)));
     List<Volume> made = new ArrayList<>();
     try {
       made.add(storage.createOverlay(Names.root(node), rootSize, base.volume()));
@@ -50,10 +50,10 @@ final class VmLifecycle {
       growKeptDisks(blueprint);
       writeSeed(mark, blueprint.seed(), pool, joinFile, progress);
       if (blueprint.vm().getAutostart()) {
-        hypervisor.autostartDomain(mark.uuid(), true);
+        compute.autostartDomain(mark.uuid(), true);
       }
       if (blueprint.vm().getState() == Vm.State.STATE_STOPPED) {
-        hypervisor.setMark(mark.in(Mark.Phase.DORMANT));
+        compute.setMark(mark.in(Mark.Phase.DORMANT));
       } else {
         startFirst(mark);
       }
@@ -73,17 +73,17 @@ final class VmLifecycle {
     try {
       startFirst(mark);
     } catch (Failure failure) {
-      throw Undo.after(failure, () -> hypervisor.setMark(mark));
+      throw Undo.after(failure, () -> compute.setMark(mark));
     }
   }
 
   void start(Mark mark) {
-    hypervisor.startDomain(mark.uuid());
+    compute.startDomain(mark.uuid());
   }
 
   void delete(Mark mark, List<Volume> disks) {
-    hypervisor.stopDomain(mark.uuid());
-    hypervisor.setMark(mark.in(Mark.Phase.INCOMPLETE));
+    compute.stopDomain(mark.uuid());
+    compute.setMark(mark.in(Mark.Phase.INCOMPLETE));
     disks.forEach(storage::delete);
     try {
       logs.delete(mark.note(Mark.NODE).orElseThrow());
@@ -91,9 +91,9 @@ final class VmLifecycle {
       // A log is not worth keeping a VM for; libvirt leaves its own log of each VM there too.
     }
     if (mark.note(Mark.NVRAM).isPresent()) {
-      hypervisor.domain(mark.uuid()).map(Domain::definition).ifPresent(this::reclaimNvram);
+      compute.domain(mark.uuid()).map(Domain::definition).ifPresent(this::reclaimNvram);
     }
-    hypervisor.undefineDomain(mark.uuid());
+    compute.undefineDomain(mark.uuid());
   }
 
   /** libvirt deletes UEFI's variables only with a VM whose definition still asks for UEFI. */
@@ -101,7 +101,7 @@ final class VmLifecycle {
     if (!Setting.FIRMWARE.read(definition).equals(Setting.UEFI)) {
       Setting.writeFirmware(definition, true);
       try {
-        hypervisor.defineDomain(definition);
+        compute.defineDomain(definition);
       } catch (Failure noFirmwareAnyMore) {
         // One small file is not worth keeping a VM for.
       }
@@ -121,7 +121,7 @@ final class VmLifecycle {
   }
 
   private void startFirst(Mark mark) {
-    hypervisor.setMark(mark.in(Mark.Phase.STARTED));
+    compute.setMark(mark.in(Mark.Phase.STARTED));
     start(mark);
   }
 

@@ -39,6 +39,7 @@ final class Bench implements Guests {
   Optional<String> fingerprint = Optional.of("first CA");
   String image = "{source: image.qcow2}";
   String networks = NET;
+  String providers = "";
   String uri = Libvirt.DEFAULT_URI;
   String joinFile = "join";
   private Site site;
@@ -60,12 +61,13 @@ final class Bench implements Guests {
         TestSites.load(
             folder,
             """
+            providers: {%s}
             images: {base: %s}
             networks: {%s}
             roles: {vm: {vm: {image: base, networks: [net]}}}
             nodes: {%s}
             """
-                .formatted(image, networks, String.join(", ", nodes)));
+                .formatted(providers, image, networks, String.join(", ", nodes)));
     return this;
   }
 

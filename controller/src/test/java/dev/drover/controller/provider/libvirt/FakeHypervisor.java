@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A hypervisor in memory, which refuses what libvirt refuses and can fail at any write. */
-final class FakeHypervisor implements Hypervisor {
+final class FakeHypervisor implements Hypervisor, DomainApi, NetworkApi, StorageApi {
   final Map<String, Domain> domains = new TreeMap<>();
   final Map<String, VirtualNetwork> networks = new TreeMap<>();
   final Map<String, Pool> pools = new TreeMap<>();
@@ -34,6 +34,21 @@ final class FakeHypervisor implements Hypervisor {
   @Override
   public Host host() {
     return host;
+  }
+
+  @Override
+  public DomainApi compute() {
+    return this;
+  }
+
+  @Override
+  public NetworkApi networking() {
+    return this;
+  }
+
+  @Override
+  public StorageApi storage() {
+    return this;
   }
 
   @Override

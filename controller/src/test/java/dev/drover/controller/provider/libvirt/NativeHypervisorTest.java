@@ -34,15 +34,15 @@ final class NativeHypervisorTest {
   @Test
   void aMarkSurvivesLibvirtsRewritingOfIt() {
     try (Hypervisor hypervisor = new NativeHypervisor(URI)) {
-      UUID uuid = hypervisor.domain("test").orElseThrow().uuid();
+      UUID uuid = hypervisor.compute().domain("test").orElseThrow().uuid();
       Mark mark = Mark.of(new Owner("lab", () -> Optional.of("CA")), uuid).with(Mark.NODE, "n1");
 
-      hypervisor.setMark(mark.in(Mark.Phase.DORMANT));
+      hypervisor.compute().setMark(mark.in(Mark.Phase.DORMANT));
 
-      Xml definition = hypervisor.domains().get(0).definition();
+      Xml definition = hypervisor.compute().domains().get(0).definition();
       assertThat(Mark.read(definition, "lab")).contains(mark.in(Mark.Phase.DORMANT));
       assertThat(Mark.read(definition, "another")).isEmpty();
-      assertThat(hypervisor.domain("absent")).isEmpty();
+      assertThat(hypervisor.compute().domain("absent")).isEmpty();
     }
   }
 
@@ -51,7 +51,7 @@ final class NativeHypervisorTest {
       throws IOException {
     try (Hypervisor hypervisor = new NativeHypervisor(URI)) {
       Bench bench = new Bench(folder).describe("test: {vm: {image: base}}");
-      Xml before = hypervisor.domain("test").orElseThrow().definition();
+      Xml before = hypervisor.compute().domain("test").orElseThrow().definition();
 
       bench.providerOn(hypervisor).takeOver(bench.node("test"));
       assertThat(Bench.edits(plan(bench, hypervisor))).isEmpty();
@@ -59,7 +59,7 @@ final class NativeHypervisorTest {
       bench.apply(plan(bench.describe("test: {vm: {image: base, cpus: 1}}"), hypervisor));
 
       assertThat(Bench.edits(plan(bench, hypervisor))).containsExactly("WAIT vm:test restart");
-      Xml after = hypervisor.domain("test").orElseThrow().definition();
+      Xml after = hypervisor.compute().domain("test").orElseThrow().definition();
       assertThat(after.child("devices")).hasToString(before.child("devices").toString());
       assertThat(after.text("memory")).isEqualTo(before.text("memory"));
     }
@@ -78,9 +78,9 @@ final class NativeHypervisorTest {
             Optional.of("http://10.7.0.100:8080/boot.ipxe"));
     Mark mark = Mark.of(new Owner("lab", () -> Optional.of("CA")), UUID.randomUUID());
     try (Hypervisor hypervisor = new NativeHypervisor(URI)) {
-      hypervisor.defineNetwork(shape.definition("a", mark));
+      hypervisor.networking().defineNetwork(shape.definition("a", mark));
 
-      Xml definition = hypervisor.networks().get(0).definition();
+      Xml definition = hypervisor.networking().networks().get(0).definition();
 
       assertThat(NetworkShape.read(definition)).isEqualTo(shape);
       assertThat(Mark.read(definition, "lab")).contains(mark);
@@ -90,10 +90,13 @@ final class NativeHypervisorTest {
   @Test
   void aRefusalIsAFailureInLibvirtsWords() {
     try (Hypervisor hypervisor = new NativeHypervisor(URI)) {
-      hypervisor.createVolume("default-pool", Volume.definitionOf("a.qcow2", 1 << 20));
+      hypervisor.storage().createVolume("default-pool", Volume.definitionOf("a.qcow2", 1 << 20));
 
       assertThatThrownBy(
-              () -> hypervisor.createVolume("default-pool", Volume.definitionOf("a.qcow2", 1)))
+              () ->
+                  hypervisor
+                      .storage()
+                      .createVolume("default-pool", Volume.definitionOf("a.qcow2", 1)))
           .isInstanceOf(Failure.class)
           .hasMessageContainingAll("could not make the volume a.qcow2", "exists");
     }
@@ -113,19 +116,19 @@ final class NativeHypervisorTest {
   @Test
   void aRunningNetworkTakesAndGivesUpAReservation() {
     try (Hypervisor hypervisor = new NativeHypervisor(URI)) {
-      UUID uuid = hypervisor.networks().get(0).uuid();
+      UUID uuid = hypervisor.networking().networks().get(0).uuid();
       Reservation reservation = new Reservation("52:54:00:00:00:07", "192.168.122.7");
 
-      hypervisor.reserve(uuid, reservation);
+      hypervisor.networking().reserve(uuid, reservation);
 
-      assertThat(Reservation.allOf(hypervisor.networks().get(0).current()))
+      assertThat(Reservation.allOf(hypervisor.networking().networks().get(0).current()))
           .containsExactly(reservation);
-      assertThatThrownBy(() -> hypervisor.reserve(uuid, reservation))
+      assertThatThrownBy(() -> hypervisor.networking().reserve(uuid, reservation))
           .hasMessageContainingAll("reservation of 192.168.122.7", "existing");
 
-      hypervisor.release(uuid, reservation);
+      hypervisor.networking().release(uuid, reservation);
 
-      assertThat(Reservation.allOf(hypervisor.networks().get(0).current())).isEmpty();
+      assertThat(Reservation.allOf(hypervisor.networking().networks().get(0).current())).isEmpty();
     }
   }
 

@@ -149,6 +149,42 @@ final class NetworksTest {
   }
 
   @Test
+  void whatLeavesTheManifestLeavesTheNetworkAtItsRestart() {
+    bench.providers = "here: {libvirt: 'qemu:///system'}, boot: {pxe: '10.7.0.1:8080'}";
+    bench.networks = "net: {cidr: 10.7.0.0/24, dns: [10.7.0.53], domain: a.test}";
+    bench.describe(FIXED).apply();
+    assertThat(NetworkShape.read(network()).fields()).containsKeys("boot", "dns", "domain");
+    bench.providers = "here: {libvirt: 'qemu:///system'}";
+    bench.networks = Bench.NET;
+
+    bench.describe(FIXED).apply();
+    assertThat(Bench.edits(bench.plan())).containsExactly("WAIT network:net restart");
+    bench.shutDown("n1");
+    bench.apply();
+
+    assertThat(NetworkShape.read(bench.hypervisor.networks.get("net").current()).fields())
+        .doesNotContainKeys("boot", "dns", "domain");
+    assertThat(bench.plan().changes()).isEmpty();
+  }
+
+  @Test
+  void whatOthersHaveSetOnANetworkStays() {
+    bench.networks = "net: {cidr: 10.7.0.0/24, domain: a.test}";
+    bench.describe(FIXED).apply();
+    bench.shutDown("n1");
+    network().child("domain").set("name", "theirs.test");
+    network().find("ip/dhcp").orElseThrow().add("bootp").set("file", "pxelinux.0");
+    bench.networks = "net: {cidr: 10.7.0.0/24, mode: routed}";
+
+    bench.describe(FIXED).apply();
+
+    assertThat(NetworkShape.read(network()).fields())
+        .containsEntry("mode", "routed")
+        .containsEntry("domain", "theirs.test")
+        .containsEntry("boot", "pxelinux.0");
+  }
+
+  @Test
   void reservationsFollowTheNodesAndOthersStay() {
     bench.describe(FIXED).apply();
     Reservation theirs = new Reservation("52:54:00:00:00:99", "10.7.0.99");
