@@ -1,7 +1,5 @@
 package dev.drover.controller.machine;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.drover.common.Failure;
@@ -15,10 +13,10 @@ import dev.drover.controller.provider.MachineFailure;
 import dev.drover.controller.provider.MachineListener;
 import dev.drover.controller.provider.MachinePlan;
 import dev.drover.controller.provider.Provider;
+import dev.drover.controller.provider.ProviderKind;
 import dev.drover.controller.provider.Selection;
 import dev.drover.controller.provider.Supplies;
 import dev.drover.controller.provider.pxe.Netboot;
-import dev.drover.proto.Manifest;
 import dev.drover.proto.Vm;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -216,15 +214,10 @@ public final class Machines implements AutoCloseable {
 
   /** A network on which machines boot is made even if its provider has no machine. */
   private Stream<String> providersOfBootNetworks(Selection selected) {
-    Manifest definition = site.definition();
-    Set<String> used =
-        selected.nodes().stream()
-            .flatMap(node -> providerOf(site, node).stream())
-            .map(dev.drover.proto.Provider::getPxe)
-            .collect(toSet());
-    return Maps.filterValues(BootNetworks.of(definition), used::contains).keySet().stream()
-        .map(network -> definition.getNetworksOrThrow(network).getProvider())
-        .map(provider -> Makers.addressOf(definition.getProvidersOrThrow(provider)));
+    return BootNetworks.providersFor(
+            site.definition(),
+            selected.nodes().stream().flatMap(node -> providerOf(site, node).stream()))
+        .map(ProviderKind::addressOf);
   }
 
   private static void attempt(
@@ -268,7 +261,7 @@ public final class Machines implements AutoCloseable {
   }
 
   private Optional<String> addressOfProvider(SiteNode node) {
-    return providerOf(site, node).map(Makers::addressOf);
+    return providerOf(site, node).map(ProviderKind::addressOf);
   }
 
   private static Optional<dev.drover.proto.Provider> providerOf(Site site, SiteNode node) {

@@ -2,6 +2,7 @@ package dev.drover.controller.machine;
 
 import dev.drover.controller.provider.Check;
 import dev.drover.controller.provider.Provider;
+import dev.drover.controller.provider.ProviderKind;
 import dev.drover.controller.provider.Supplies;
 import dev.drover.controller.provider.libvirt.Libvirt;
 import dev.drover.controller.provider.lxd.Lxd;
@@ -9,31 +10,18 @@ import dev.drover.controller.provider.pxe.Netboot;
 import dev.drover.controller.provider.pxe.PxeProvider;
 import java.util.List;
 
-/**
- * The one place that knows the kinds of provider. A provider's <i>address</i> is enough to open it,
- * also once it has left the manifest: libvirt's URI, or another kind's key, a space and its value.
- */
+/** The one place that opens and checks providers, and so names their implementations. */
 final class Makers {
-  private static final String LXD = "lxd ";
-  private static final String PXE = "pxe ";
-
   private Makers() {}
 
-  static String addressOf(dev.drover.proto.Provider declared) {
-    if (declared.hasLibvirt()) {
-      return declared.getLibvirt();
-    }
-    return declared.hasLxd() ? LXD + declared.getLxd() : PXE + declared.getPxe();
-  }
-
   static Provider open(String address, Supplies supplies, Netboot netboot) {
-    if (address.startsWith(LXD)) {
-      return Lxd.open(address.substring(LXD.length()), supplies);
-    }
-    if (address.startsWith(PXE)) {
-      return new PxeProvider(address.substring(PXE.length()), supplies, netboot);
-    }
-    return Libvirt.open(address, supplies);
+    ProviderKind kind = ProviderKind.of(address);
+    String value = kind.valueIn(address);
+    return switch (kind) {
+      case LIBVIRT -> Libvirt.open(value, supplies);
+      case LXD -> Lxd.open(value, supplies);
+      case PXE -> new PxeProvider(value, supplies, netboot);
+    };
   }
 
   static List<Check> check(dev.drover.proto.Provider declared) {

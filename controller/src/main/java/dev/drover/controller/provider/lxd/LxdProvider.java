@@ -6,6 +6,7 @@ import dev.drover.controller.provider.Controls;
 import dev.drover.controller.provider.MachinePlan;
 import dev.drover.controller.provider.NodeWork;
 import dev.drover.controller.provider.Provider;
+import dev.drover.controller.provider.ProviderKind;
 import dev.drover.controller.provider.Selection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -148,7 +149,7 @@ final class LxdProvider implements Provider {
         || !inventory.ownInstances().isEmpty()
         || !inventory.ownNetworks().isEmpty()
         || !new Images(workshop).own().isEmpty()) {
-      plan.uses("lxd " + workshop.url());
+      plan.uses(ProviderKind.LXD.address(workshop.url()));
     }
     return inventory;
   }

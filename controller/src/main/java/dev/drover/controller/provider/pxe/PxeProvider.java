@@ -10,6 +10,7 @@ import dev.drover.controller.provider.MachineChange;
 import dev.drover.controller.provider.MachineChange.Action;
 import dev.drover.controller.provider.MachinePlan;
 import dev.drover.controller.provider.Provider;
+import dev.drover.controller.provider.ProviderKind;
 import dev.drover.controller.provider.Selection;
 import dev.drover.controller.provider.Step;
 import dev.drover.controller.provider.Supplies;
@@ -59,7 +60,7 @@ public final class PxeProvider implements Provider {
 
   @Override
   public String identity() {
-    return "pxe " + address;
+    return ProviderKind.PXE.address(address);
   }
 
   @Override
