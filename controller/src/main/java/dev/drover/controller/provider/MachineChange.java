@@ -11,8 +11,8 @@ import java.util.TreeMap;
  * One line of a plan.
  *
  * @param id a whole machine is {@code vm:n1}, {@code container:n1} or {@code machine:n1}; others
- *     are such as {@code disk:n1/data}, {@code nic:n1/lab}, {@code guest:n1}, {@code network:lab},
- *     {@code pool:default}, {@code download:debian} or {@code image:debian}
+ *     are such as {@code disk:n1/data}, {@code nic:n1/lab}, {@code tpm:n1/keys}, {@code guest:n1},
+ *     {@code network:lab}, {@code pool:default}, {@code download:debian} or {@code image:debian}
  * @param node the one node that it belongs to, which may have left the manifest
  * @param impact what it costs a machine that exists; unspecified for what is only being made
  * @param loss what a destructive change loses, in words for the user; empty for any other

@@ -69,6 +69,7 @@ final class ExistingInstancePlanner {
     } else if (!staged.isEmpty() && changes.isEmpty()) {
       changes.add(live(Action.UPDATE, "staged", String.join(", ", staged.keys()), "nothing"));
     }
+    changes.addAll(new Tpms(survey, instance).lossesBy(edit));
     if (instance.isHalfEdited()) {
       changes.add(live(Action.UPDATE, "last edit", "cut short", "finished"));
     }

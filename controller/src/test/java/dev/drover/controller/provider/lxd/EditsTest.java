@@ -122,6 +122,29 @@ final class EditsTest {
         .contains(message, "drover node replace n1");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          devices: {keys: {type: tpm}} | cpus: 1                                        | true
+          devices: {keys: {type: tpm}} | devices: {other: {type: tpm}}                  | true
+          devices: {keys: {type: tpm}} | devices: {keys: {type: tpm, path: /dev/tpm1}}  | true
+          profiles: [default, sealed]  | profiles: [default]                            | true
+          devices: {keys: {type: tpm}} | devices: {keys: {type: tpm}}, cpus: 3          | false
+          devices: {keys: {type: tpm}} | profiles: [default, sealed]                    | false
+          """)
+  void anEditThatErasesATpmsKeysIsDestructiveUntilItIsStaged(
+      String before, String after, boolean erases) {
+    String loss = "DELETE tpm:n1/keys IMPACT_DESTRUCTIVE";
+    bench.vm(before).apply();
+
+    assertThat(bench.vm(after).changes().contains(loss)).isEqualTo(erases);
+
+    bench.apply();
+    assertThat(bench.changes()).containsExactly("WAIT vm:n1 IMPACT_RESTART");
+  }
+
   @Test
   void aNetworkOfTheSitesIsPutRight() {
     bench.vm("networks: [net]").apply();

@@ -89,7 +89,7 @@ final class FakeServer implements Transport {
                   "environment",
                   Map.of("server", server, "driver", driver, "kernel_architecture", "x86_64")));
       case "operations", "storage-pools" -> sync(Map.of());
-      case "profiles" -> sync(object(path.get(1).equals("default") ? PROFILE : "{}"));
+      case "profiles" -> sync(profile(path.get(1)));
       default -> {
         Map<String, JsonObject> things = collection(path);
         if (path.size() == 1) {
@@ -145,12 +145,24 @@ final class FakeServer implements Transport {
             .addProperty("volatile.cloud-init.instance-id", "id" + writes.size());
       }
       JsonObject expanded = object(PROFILE).getAsJsonObject("devices");
+      for (String profile : Definition.read(new Json(thing)).profiles()) {
+        expanded.asMap().putAll(profile(profile).getAsJsonObject("devices").asMap());
+      }
       expanded.asMap().putAll(thing.getAsJsonObject("devices").asMap());
       thing.add("expanded_devices", expanded);
       thing.add("expanded_config", thing.get("config"));
     }
     things.put(name, thing);
     return sync(Map.of());
+  }
+
+  private static JsonObject profile(String name) {
+    return object(
+        switch (name) {
+          case "default" -> PROFILE;
+          case "sealed" -> "{devices: {keys: {type: tpm}}}";
+          default -> "{devices: {}}";
+        });
   }
 
   private static boolean isRefusedWhileRunning(JsonObject before, JsonObject after) {
