@@ -43,7 +43,7 @@ public enum Kind {
     return valueOf(resource.getKindCase().name());
   }
 
-  public static Optional<Kind> ofSingular(String singular) {
+  static Optional<Kind> ofSingular(String singular) {
     return Arrays.stream(values()).filter(kind -> kind.singular.equals(singular)).findFirst();
   }
 

@@ -137,7 +137,7 @@ public record Clusters(Registry registry, Monitor monitor) {
    * Takes a node down, as for a reboot. If it is a cluster's member, that happens only while the
    * other servers are healthy, after a drain, and is over once the member is well again.
    */
-  public <T> T disrupt(String node, Supplier<T> downAndUp) {
+  <T> T disrupt(String node, Supplier<T> downAndUp) {
     return disrupt(node, downAndUp, result -> false);
   }
 

@@ -39,7 +39,7 @@ public final class Registry {
     this.parts = parts;
   }
 
-  public List<String> recordedNames() {
+  List<String> recordedNames() {
     return records.names();
   }
 
