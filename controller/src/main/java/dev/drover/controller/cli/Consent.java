@@ -18,7 +18,7 @@ final class Consent {
 
   @Option(
       names = "--allow-destroy",
-      description = "Allow deleting machines, disks and cluster members.")
+      description = "Allow what loses data, such as deleting a machine or installing over PXE.")
   private boolean allowDestroy;
 
   /** Checked before any work, so that a script fails at once. */

@@ -7,15 +7,24 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion.VersionFlag;
 import dev.drover.controller.schema.JsonSchema;
+import dev.drover.controller.terminal.Output;
+import dev.drover.controller.terminal.Terminal;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
@@ -28,6 +37,9 @@ class DocsTest {
       JsonSchemaFactory.getInstance(VersionFlag.V7).getSchema(JsonSchema.generate());
 
   private static final String BLOCK = "(?s)```\\w*\\n(.*?)```";
+  private static final String YAML = "(?s)```yaml\\n(.*?)```";
+  private static final String PUBLIC_KEY =
+      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIK1VI9WKLlYgprE0DlgC1a0nSMSYXap86+y2aEuYjKW3";
 
   /** A fragment is of a site, a role or a cluster. */
   private static final List<String> PARENTS = List.of("", "roles:\n  a:\n", "clusters:\n  a:\n");
@@ -47,6 +59,20 @@ class DocsTest {
   @MethodSource("pages")
   void aPageIsTrue(Path page) throws IOException {
     assertThat(faultsOf(page, Files.readString(page))).isEmpty();
+  }
+
+  @Test
+  void theTutorialsEditOfAFirstManifestIsValid(@TempDir Path folder) throws IOException {
+    Path site = Files.createDirectory(folder.resolve("home"));
+    Path manifest = site.resolve("drover.yaml");
+    String edit =
+        find(YAML, Files.readString(ROOT.resolve("docs/getting-started.md"))).findFirst().get();
+    Files.writeString(site.resolve("id_ed25519.pub"), PUBLIC_KEY);
+
+    drover("init", site.toString());
+    Files.writeString(manifest, edit.replace("~/.ssh/", ""), StandardOpenOption.APPEND);
+
+    assertThat(drover("show", "-f", manifest.toString(), "home-1")).contains("service:nginx");
   }
 
   @Test
@@ -71,6 +97,15 @@ class DocsTest {
             "no manifest can hold pakages: [jq]\n");
   }
 
+  private static String drover(String... arguments) {
+    StringWriter printed = new StringWriter();
+    Output output = new Output(new PrintWriter(printed), false, false);
+    Terminal terminal =
+        new Terminal(new BufferedReader(Reader.nullReader()), false, output, output);
+    assertThat(Main.run(terminal, Map.of(), arguments)).as(printed::toString).isZero();
+    return printed.toString();
+  }
+
   private static List<String> faultsOf(Path page, String text) throws IOException {
     List<String> faults = new ArrayList<>();
     String prose = text.replaceAll(BLOCK, "");
@@ -80,7 +115,7 @@ class DocsTest {
     Stream.concat(find(BLOCK, text), find("`([^`]+)`", prose.replace('\n', ' ')))
         .flatMap(code -> find("(?m)(?:^|[$&(] ?|sudo |bin/)drover ([^#&|)\\n]+)", code))
         .forEach(line -> checkCommand(line, faults));
-    find("(?s)```yaml\\n(.*?)```", text)
+    find(YAML, text)
         .filter(fragment -> PARENTS.stream().noneMatch(parent -> fits(parent, fragment)))
         .forEach(fragment -> faults.add("no manifest can hold " + fragment));
     return faults;
