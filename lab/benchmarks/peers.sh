@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Drover beside Ansible, Ansible with Mitogen, Puppet and CFEngine. PEERS='drover mitogen' chooses some of them, and
-# ROUNDS=1 times the first convergence of those two once only.
+# ROUNDS=1 times the first convergence of Drover and of Mitogen once only.
 # Each figure is a file in $FIGURES, named TOOL.MEASURE, with a line for each sample.
 
 . "$CLONE/lab/lib/peers.sh"
@@ -113,7 +113,7 @@ check_by_puppet() {
 
 check_by_cfengine() {
   time_on_node cfengine.check "$CHECKS" "${CF_AGENT[@]}"
-  time_on_node cfengine.paths "$CHECKS" "${CF_AGENT[@]}" --bundlesequence accounts,paths
+  time_on_node cfengine.paths "$CHECKS" "${CF_AGENT[@]}" --define paths_only
 }
 
 # An agent times each check of its own, and a server's metrics have the last one.
@@ -216,5 +216,7 @@ print_figures() {
   print_ratio 'first convergence, against Mitogen' drover.first mitogen.first 4
   print_ratio '  with the install and enrolment of its agents' drover.adopt-and-first mitogen.first
   print_ratio 'one check of 100 resources, against CFEngine' drover.check cfengine.check 1
+  print_ratio '  in processor time' drover.check-cpu cfengine.check-cpu
   print_ratio 'one check of paths and users, against CFEngine' drover.paths cfengine.paths 1
+  print_ratio '  in processor time' drover.paths-cpu cfengine.paths-cpu
 }
