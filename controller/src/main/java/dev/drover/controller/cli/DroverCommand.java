@@ -15,6 +15,11 @@ abstract class DroverCommand implements Callable<Integer> {
     return Access.FULL;
   }
 
+  /** Whether it stops once nobody reads it, as in {@code drover status --watch | head}. */
+  boolean endsWithItsOutput() {
+    return access() == Access.READ_ONLY;
+  }
+
   @Override
   public final Integer call() throws IOException {
     return ((Main) root().userObject()).dispatch(this);

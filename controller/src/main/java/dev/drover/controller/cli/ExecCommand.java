@@ -51,6 +51,11 @@ final class ExecCommand extends DroverCommand {
   @Mixin private JsonOption json;
 
   @Override
+  boolean endsWithItsOutput() {
+    return true;
+  }
+
+  @Override
   ExitCode run(Workspace workspace) throws IOException {
     requireSense();
     Site site = workspace.offlineSite(variables.values());

@@ -46,6 +46,11 @@ final class LogsCommand extends DroverCommand {
   private boolean follow;
 
   @Override
+  boolean endsWithItsOutput() {
+    return true;
+  }
+
+  @Override
   ExitCode run(Workspace workspace) throws IOException {
     JournalRequest request = firstRequest();
     try (Controller controller = workspace.controllerToRead();

@@ -34,9 +34,9 @@ record ServerChoice(Workspace workspace, @Nullable String controller, @Nullable 
   }
 
   /** Returns the command's exit code. */
-  int send(Route route, List<String> arguments) throws IOException {
+  int send(Route route, DroverCommand command, List<String> arguments) throws IOException {
     try (Inputs inputs = Inputs.live(workspace.worldOfOperator())) {
-      return new Client(route, workspace.terminal(), inputs, workspace.workstation())
+      return new Client(route, workspace.terminal(), inputs, workspace.workstation(), command.endsWithItsOutput())
           .run(arguments, workspace.manifest(), Workspace.userOf(workspace.environment()));
     }
   }

@@ -22,8 +22,9 @@ import java.util.List;
  * ssh.
  *
  * @param inputs reads what the manifest names on this machine
+ * @param endsWithItsOutput whether to hang up, and so stop the command, once nobody reads it
  */
-public record Client(Route route, Terminal terminal, Inputs inputs, Workstation workstation) {
+public record Client(Route route, Terminal terminal, Inputs inputs, Workstation workstation, boolean endsWithItsOutput) {
   /** Returns the command's exit code. */
   public int run(List<String> arguments, Path manifest, String user) {
     try (Dialer dialer = new Dialer(route.credentials(), 1);
@@ -73,8 +74,7 @@ public record Client(Route route, Terminal terminal, Inputs inputs, Workstation 
           }
           default -> tell(call, errands.run(message));
         }
-        // As with `drover status --watch | head`.
-        if (message.hasOut() && terminal.out().writer().checkError()) {
+        if (endsWithItsOutput && message.hasOut() && terminal.out().writer().checkError()) {
           return 1;
         }
       }
