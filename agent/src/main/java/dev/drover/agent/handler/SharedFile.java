@@ -5,10 +5,13 @@ import dev.drover.agent.host.Host;
 import dev.drover.agent.host.NewFile;
 import dev.drover.common.Failure;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The lines of a file that is not Drover's alone. An edit gives a new value, in which every other
@@ -120,6 +123,16 @@ public final class SharedFile {
 
   public SharedFile remove(int index) {
     return splice(index, index + 1, List.of());
+  }
+
+  public SharedFile without(Collection<Integer> indexes) {
+    Set<Integer> gone = Set.copyOf(indexes);
+    return new SharedFile(
+        mark,
+        IntStream.range(0, size())
+            .filter(index -> !gone.contains(index))
+            .mapToObj(lines::get)
+            .toList());
   }
 
   public SharedFile removeIf(Predicate<String> unwanted) {

@@ -22,7 +22,8 @@ public final class ArchiveHandler extends PathHandler<ArchiveResource> {
     }
     List<Place> places = parents(path);
     places.add(directory(path, OwnedFiles.DIRECTORY));
-    places.addAll(entries(path, archive.getTree(), Value.ABSENT));
+    Value ownership = owned(Value.ABSENT, archive.getOwner(), archive.getGroup());
+    places.addAll(entries(path, archive.getTree(), ownership));
     return places;
   }
 }

@@ -25,7 +25,8 @@ public final class FileHandler extends PathHandler<FileResource> {
       places.add(
           whole(path, owned(OwnedFiles.link(file.getLink()), file.getOwner(), file.getGroup())));
     } else if (file.hasData()) {
-      places.add(whole(path, withAttributes(OwnedFiles.file(file.getData()), file)));
+      Place place = whole(path, withAttributes(OwnedFiles.file(file.getData()), file));
+      places.add(stays(file) && !place.actual().isAbsent() ? asItIs(place, file) : place);
     } else {
       String target = host.resolve(path);
       Value actual = OwnedFiles.observeAttributes(host, target);
@@ -38,6 +39,20 @@ public final class FileHandler extends PathHandler<FileResource> {
   @Override
   String validator(FileResource file) {
     return file.getValidate();
+  }
+
+  @Override
+  boolean stays(FileResource file) {
+    return file.hasData() && file.hasOverwrite() && !file.getOverwrite();
+  }
+
+  /** The same place, with no say in what it holds. */
+  private Place asItIs(Place place, FileResource file) {
+    Value wanted =
+        place.actual().satisfies(OwnedFiles.LINK)
+            ? OwnedFiles.LINK
+            : withAttributes(OwnedFiles.FILE, file);
+    return new Place(place.part(), place.item(), place.path(), place.actual(), wanted);
   }
 
   private Place whole(String path, Value wanted) {

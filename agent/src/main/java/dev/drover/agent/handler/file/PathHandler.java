@@ -41,9 +41,20 @@ abstract class PathHandler<R> implements Handler<R, List<Place>, Part> {
     return "";
   }
 
+  /** Whether the resource's file is others' to fill, so that leaving must not take it away. */
+  boolean stays(R resource) {
+    return false;
+  }
+
   @Override
   public final List<Setting<Part>> plan(R resource, List<Place> places) {
-    return places.stream().map(Place::setting).toList();
+    return places.stream()
+        .map(
+            place ->
+                stays(resource) && place.part() == Part.FILE
+                    ? place.setting().released("the file stays")
+                    : place.setting())
+        .toList();
   }
 
   @Override

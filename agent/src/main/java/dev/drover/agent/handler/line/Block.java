@@ -52,7 +52,7 @@ final class Block implements Edit {
 
   @Override
   public Value wanted(SharedFile file) {
-    if (resource.getState() == Presence.PRESENCE_ABSENT) {
+    if (resource.getState() == Presence.PRESENCE_ABSENT || resource.getBlock().isEmpty()) {
       return Value.ABSENT;
     }
     List<String> lines = resource.getBlock().lines().toList();

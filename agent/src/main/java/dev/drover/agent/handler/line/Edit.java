@@ -7,7 +7,7 @@ import dev.drover.proto.LineResource;
 import dev.drover.proto.Presence;
 
 /** One of the ways that a {@code lines} resource has a say in a file. */
-sealed interface Edit permits OneLine, Block, Removal, Replacement {
+sealed interface Edit permits OneLine, Block, Option, Removal, Replacement {
   String LINE = "line";
 
   /** What picks the edit's lines. When it changes, the old edit is undone and a new one is made. */
@@ -22,7 +22,9 @@ sealed interface Edit permits OneLine, Block, Removal, Replacement {
 
   static Edit of(LineResource resource) {
     boolean absent = resource.getState() == Presence.PRESENCE_ABSENT;
-    if (resource.hasBlock() || !(resource.hasLine() || resource.hasMatch())) {
+    if (resource.hasOption() || resource.hasSection()) {
+      return absent ? new Removal(resource) : new Option(resource);
+    } else if (resource.hasBlock() || !(resource.hasLine() || resource.hasMatch())) {
       return new Block(resource);
     } else if (absent) {
       return new Removal(resource);

@@ -58,7 +58,7 @@ final class ServicePlan {
               .quiet());
     }
     shouldBeMasked().map(this::masked).ifPresent(settings::add);
-    shouldBeEnabled().map(this::enabled).map(this::onceThere).ifPresent(settings::add);
+    shouldBeEnabled().map(this::enabledUnlessMasked).map(this::onceThere).ifPresent(settings::add);
     shouldRun().map(this::running).map(this::onceThere).ifPresent(settings::add);
     return settings;
   }
@@ -80,6 +80,12 @@ final class ServicePlan {
     // Drover's own unit file takes the place of a mask by itself.
     boolean needed = shouldRun().orElse(false) || shouldBeEnabled().orElse(false);
     return needed && !service.hasData() ? Optional.of(false) : Optional.empty();
+  }
+
+  /** A mask keeps a unit from starting at boot, and systemctl will not disable what is beneath. */
+  private Setting<ServiceAspect> enabledUnlessMasked(boolean wanted) {
+    boolean moot = !wanted && unit.isMasked() && shouldBeMasked().isEmpty() && !service.hasData();
+    return moot ? Setting.of(ServiceAspect.ENABLED, DISABLED, DISABLED) : enabled(wanted);
   }
 
   /** By default a reboot changes nothing: what runs is enabled, and what is stopped is not. */

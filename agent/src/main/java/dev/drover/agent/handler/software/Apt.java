@@ -18,6 +18,9 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Debian, Ubuntu and their kin. */
@@ -44,6 +47,7 @@ final class Apt implements PackageManager {
   private final String release;
   private final PackageTool tool;
   private final Survey<DpkgStatus> status;
+  private final Survey<Set<String>> outdated;
   private @Nullable Outcome update;
 
   Apt(Host host, String release) {
@@ -57,11 +61,17 @@ final class Apt implements PackageManager {
             // Restarts are the manifest's to decide.
             "--setenv=NEEDRESTART_SUSPEND=1");
     this.status = new Survey<>(host, () -> readStatus(host));
+    this.outdated = new Survey<>(host, () -> readOutdated(host));
   }
 
   @Override
   public Inventory inventory() {
     return status.get().inventory();
+  }
+
+  @Override
+  public Set<String> outdated() {
+    return outdated.get();
   }
 
   @Override
@@ -140,7 +150,7 @@ final class Apt implements PackageManager {
   }
 
   private List<String> operands(Transaction transaction) {
-    List<String> operands = new ArrayList<>();
+    List<String> operands = new ArrayList<>(transaction.options());
     // Without this, apt calls a package that was only partly unpacked the newest version, and
     // stops.
     if (transaction.installs().stream()
@@ -164,13 +174,7 @@ final class Apt implements PackageManager {
           updateTrouble().orElse("check the package's name and `version`, and what holds it back"));
     }
     List<String> lost =
-        rehearsal
-            .stdout()
-            .lines()
-            .filter(line -> line.startsWith("Remv "))
-            .map(line -> Splitter.on(' ').splitToList(line).get(1))
-            .filter(transaction.keep()::contains)
-            .toList();
+        namesIn(rehearsal.stdout(), "Remv").filter(transaction.keep()::contains).toList();
     if (!lost.isEmpty()) {
       throw new Failure(
           "apt would remove " + String.join(", ", lost) + ", which the manifest wants",
@@ -189,6 +193,27 @@ final class Apt implements PackageManager {
   private boolean isDone(Transaction transaction) {
     return transaction.installs().stream().allMatch(inventory()::satisfies)
         && transaction.removals().stream().allMatch(name -> inventory().named(name).isEmpty());
+  }
+
+  /** With no names for its caches, apt writes none. */
+  private static Set<String> readOutdated(Host host) {
+    Command rehearsal =
+        Command.query(
+            "apt-get",
+            "--simulate",
+            "--option=Dir::Cache::pkgcache=",
+            "--option=Dir::Cache::srcpkgcache=",
+            "dist-upgrade");
+    return namesIn(host.run(rehearsal).output("see `apt-get check` on the node"), "Inst")
+        .collect(Collectors.toSet());
+  }
+
+  /** The packages to which a simulation does one thing. */
+  private static Stream<String> namesIn(String simulation, String verb) {
+    return simulation
+        .lines()
+        .filter(line -> line.startsWith(verb + " "))
+        .map(line -> Splitter.on(' ').splitToList(line).get(1));
   }
 
   private static DpkgStatus readStatus(Host host) {

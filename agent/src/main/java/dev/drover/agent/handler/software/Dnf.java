@@ -5,21 +5,26 @@ import static dev.drover.agent.handler.software.PackageTool.command;
 import dev.drover.agent.handler.Survey;
 import dev.drover.agent.host.Command;
 import dev.drover.agent.host.Host;
+import dev.drover.agent.host.Outcome;
 import dev.drover.proto.RepositoryResource;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Fedora, RHEL and their kin, with dnf 4 or 5. */
 final class Dnf implements PackageManager {
   private final Host host;
   private final PackageTool tool;
   private final Survey<Inventory> inventory;
+  private final Survey<Set<String>> outdated;
 
   Dnf(Host host) {
     this.host = host;
     this.tool =
         new PackageTool(host, "already locked by \\d+|Failed to obtain rpm transaction lock");
     this.inventory = new Survey<>(host, () -> Rpm.inventory(host));
+    this.outdated = new Survey<>(host, () -> readOutdated(host));
   }
 
   /** Whether either form of versionlock's list names the package. */
@@ -34,6 +39,11 @@ final class Dnf implements PackageManager {
   @Override
   public Inventory inventory() {
     return inventory.get();
+  }
+
+  @Override
+  public Set<String> outdated() {
+    return outdated.get();
   }
 
   @Override
@@ -55,16 +65,25 @@ final class Dnf implements PackageManager {
   public void carryOut(Transaction transaction) {
     Rpm.requireUnneeded(host, transaction.removals());
     if (!transaction.removals().isEmpty()) {
-      dnf(
-          command(
-              List.of("--setopt=clean_requirements_on_remove=False", "remove"),
-              transaction.removals()),
+      change(
+          transaction,
+          List.of("--setopt=clean_requirements_on_remove=False", "remove"),
+          transaction.removals(),
           "see `dnf history info` on the node");
     }
     if (!transaction.installs().isEmpty()) {
-      dnf(
-          command(List.of("--refresh", "install"), transaction.installArguments("-")),
+      change(
+          transaction,
+          List.of("--refresh", "install"),
+          transaction.installArguments("-"),
           "check the package's name and `version`, and the node's repositories");
+    }
+    if (!transaction.upgrades().isEmpty()) {
+      change(
+          transaction,
+          List.of("upgrade"),
+          transaction.upgrades(),
+          "see `dnf history info` on the node");
     }
   }
 
@@ -96,6 +115,27 @@ final class Dnf implements PackageManager {
             "--refresh",
             "makecache"),
         "check the repository's `url`");
+  }
+
+  /** A node that has never fetched its lists knows of nothing newer. */
+  private static Set<String> readOutdated(Host host) {
+    Outcome outcome =
+        host.run(
+            Command.query(
+                "dnf",
+                "--cacheonly",
+                "--quiet",
+                "repoquery",
+                "--upgrades",
+                "--queryformat=%{name}\n"));
+    return !outcome.ok() && outcome.stderr().contains("no cache")
+        ? Set.of()
+        : outcome.output("see `dnf check-update` on the node").lines().collect(Collectors.toSet());
+  }
+
+  private void change(
+      Transaction transaction, List<String> verb, List<String> names, String nextStep) {
+    dnf(command(command(verb, transaction.options()), names), nextStep);
   }
 
   private void dnf(List<String> arguments, String nextStep) {

@@ -1,6 +1,7 @@
 package dev.drover.agent.handler.software;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.drover.agent.handler.Change;
 import dev.drover.agent.handler.Handler;
 import dev.drover.agent.handler.Setting;
@@ -12,6 +13,7 @@ import dev.drover.common.Failure;
 import dev.drover.proto.PackageResource;
 import dev.drover.proto.Presence;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +28,7 @@ public final class PackageHandler
   private static final Pattern NAME = Pattern.compile("\\w[\\w.+-]*(:[a-z0-9]+)?(?<!-)");
 
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.+~^:-]*\\*?(?<!-)");
+  private static final String LATEST = "latest";
   private static final Value INSTALLED = Value.of("state", InstalledPackage.INSTALLED);
   private static final Value HELD = Value.of("hold", "true");
   private static final Value FREE = Value.of("hold", "false");
@@ -42,11 +45,17 @@ public final class PackageHandler
   public static final class Observed {
     private final Optional<InstalledPackage> found;
     private final boolean held;
+    private final boolean outdated;
     private final Optional<Boolean> inBootedSystem;
 
-    private Observed(Optional<InstalledPackage> found, boolean held, Optional<Boolean> booted) {
+    private Observed(
+        Optional<InstalledPackage> found,
+        boolean held,
+        boolean outdated,
+        Optional<Boolean> booted) {
       this.found = found;
       this.held = held;
+      this.outdated = outdated;
       this.inBootedSystem = booted;
     }
   }
@@ -73,6 +82,10 @@ public final class PackageHandler
     return new Observed(
         found,
         found.filter(installed -> manager.get().isHeld(installed.name())).isPresent(),
+        isLatest(resource)
+            && found
+                .filter(installed -> manager.get().outdated().contains(installed.name()))
+                .isPresent(),
         manager.get().booted().map(inventory -> find(resource, inventory).isPresent()));
   }
 
@@ -94,6 +107,14 @@ public final class PackageHandler
     return settings;
   }
 
+  /** An upgrade may restart what the package runs, on every node at once. */
+  @Override
+  public Optional<String> disruption(Work<PackageResource, Observed, Aspect> work, boolean drift) {
+    return work.observed().outdated && !work.undoing()
+        ? Optional.of("upgrade a package")
+        : Optional.empty();
+  }
+
   @Override
   public boolean batches() {
     return true;
@@ -111,17 +132,24 @@ public final class PackageHandler
     // No package manager changes a package that is held.
     changing.stream().filter(work -> work.observed().held).forEach(work -> hold(work, false));
     try {
-      Transaction transaction = transaction(changing.stream().map(Work::resource).toList());
-      if (!transaction.isEmpty()) {
-        manager.get().carryOut(transaction);
-      }
+      changing.stream()
+          .collect(
+              Collectors.groupingBy(
+                  work -> work.resource().getOptionsList(),
+                  LinkedHashMap::new,
+                  Collectors.toList()))
+          .forEach((options, alike) -> manager.get().carryOut(transaction(alike, options)));
     } finally {
       batch.forEach(work -> hold(work, shouldBeHeld(work)));
     }
   }
 
   private static Setting<Aspect> presence(PackageResource resource, Observed observed) {
-    Value actual = observed.found.map(found -> describe(resource, found)).orElse(Value.ABSENT);
+    Value actual =
+        observed
+            .found
+            .map(found -> describe(resource, found, observed.outdated))
+            .orElse(Value.ABSENT);
     Value wanted =
         resource.hasVersion() ? INSTALLED.with("version", resource.getVersion()) : INSTALLED;
     Setting<Aspect> setting =
@@ -138,20 +166,31 @@ public final class PackageHandler
   }
 
   /** A version is spelt as the manifest has it, if that is one of its spellings. */
-  private static Value describe(PackageResource resource, InstalledPackage found) {
-    boolean matches = resource.hasVersion() && found.hasVersion(resource.getVersion());
+  private static Value describe(
+      PackageResource resource, InstalledPackage found, boolean outdated) {
+    boolean matches =
+        isLatest(resource)
+            ? !outdated
+            : resource.hasVersion() && found.hasVersion(resource.getVersion());
     return Value.of("state", found.state())
         .with("version", matches ? resource.getVersion() : found.version());
   }
 
-  private Transaction transaction(List<PackageResource> resources) {
+  private Transaction transaction(
+      List<Work<PackageResource, Observed, Aspect>> works, List<String> options) {
+    List<PackageResource> resources = Lists.transform(works, Work::resource);
     return new Transaction(
         resources.stream()
             .filter(resource -> !isAbsent(resource))
             .map(PackageHandler::request)
             .toList(),
         resources.stream().filter(PackageHandler::isAbsent).map(PackageResource::getName).toList(),
-        wanted);
+        wanted,
+        works.stream()
+            .filter(work -> work.observed().outdated)
+            .map(work -> work.resource().getName())
+            .toList(),
+        options);
   }
 
   private static boolean shouldBeHeld(Work<PackageResource, Observed, Aspect> work) {
@@ -179,7 +218,13 @@ public final class PackageHandler
   private static Install request(PackageResource resource) {
     return new Install(
         resource.getName(),
-        resource.hasVersion() ? Optional.of(resource.getVersion()) : Optional.empty());
+        resource.hasVersion() && !isLatest(resource)
+            ? Optional.of(resource.getVersion())
+            : Optional.empty());
+  }
+
+  private static boolean isLatest(PackageResource resource) {
+    return resource.getVersion().equals(LATEST) && !isAbsent(resource);
   }
 
   private static Value inUse(boolean booted) {

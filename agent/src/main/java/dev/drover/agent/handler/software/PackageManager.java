@@ -2,6 +2,7 @@ package dev.drover.agent.handler.software;
 
 import dev.drover.proto.RepositoryResource;
 import java.util.Optional;
+import java.util.Set;
 
 /** What differs between apt, dnf, zypper and rpm-ostree. */
 interface PackageManager {
@@ -12,6 +13,9 @@ interface PackageManager {
   default Optional<Inventory> booted() {
     return Optional.empty();
   }
+
+  /** The installed packages that have a newer version in the lists as they were last fetched. */
+  Set<String> outdated();
 
   boolean isHeld(String name);
 

@@ -71,6 +71,11 @@ final class RpmOstree implements PackageManager {
   }
 
   @Override
+  public Set<String> outdated() {
+    throw unsupported("version");
+  }
+
+  @Override
   public boolean isHeld(String name) {
     return false;
   }
@@ -84,6 +89,9 @@ final class RpmOstree implements PackageManager {
   public void carryOut(Transaction transaction) {
     if (transaction.installs().stream().anyMatch(install -> install.version().isPresent())) {
       throw unsupported("version");
+    }
+    if (!transaction.options().isEmpty()) {
+      throw new Failure("Drover passes no options to rpm-ostree", "leave `options` out");
     }
     Deployment next = deployments.get().next();
     List<String> installs = transaction.installs().stream().map(Install::name).toList();

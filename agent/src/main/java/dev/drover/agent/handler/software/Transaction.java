@@ -8,8 +8,15 @@ import java.util.Set;
  * What a package manager is to do in one go.
  *
  * @param keep the packages that the manifest wants, which must not go along with others
+ * @param upgrades those of the installs that are there already, in an older version than the latest
+ * @param options the manifest's, for the package manager
  */
-record Transaction(List<Install> installs, List<String> removals, Set<String> keep) {
+record Transaction(
+    List<Install> installs,
+    List<String> removals,
+    Set<String> keep,
+    List<String> upgrades,
+    List<String> options) {
   record Install(String name, Optional<String> version) {}
 
   /** The installs, with the package manager's {@code separator} before each version. */

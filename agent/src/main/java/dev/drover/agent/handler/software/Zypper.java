@@ -3,15 +3,23 @@ package dev.drover.agent.handler.software;
 import static dev.drover.agent.handler.software.PackageTool.command;
 
 import dev.drover.agent.handler.Survey;
+import dev.drover.agent.host.Command;
 import dev.drover.agent.host.Host;
+import dev.drover.agent.host.Outcome;
 import dev.drover.proto.RepositoryResource;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** openSUSE and SLES. */
 final class Zypper implements PackageManager {
+  private static final Pattern UPDATE = Pattern.compile("<update [^>]*?\\bname=\"([^\"]+)\"");
+
   private final Host host;
   private final PackageTool tool;
   private final Survey<Inventory> inventory;
+  private final Survey<Set<String>> outdated;
   private boolean refreshed;
 
   Zypper(Host host) {
@@ -23,11 +31,17 @@ final class Zypper implements PackageManager {
             // Done, but: a reboot is advised; zypper was updated; another repository was skipped.
             "--property=SuccessExitStatus=102 103 106");
     this.inventory = new Survey<>(host, () -> Rpm.inventory(host));
+    this.outdated = new Survey<>(host, () -> readOutdated(host));
   }
 
   @Override
   public Inventory inventory() {
     return inventory.get();
+  }
+
+  @Override
+  public Set<String> outdated() {
+    return outdated.get();
   }
 
   @Override
@@ -56,7 +70,9 @@ final class Zypper implements PackageManager {
             transaction.installArguments("="),
             transaction.removals().stream().map(name -> "!" + name).toList());
     tool.run(
-        command(zypper("--no-refresh", "install", "--oldpackage", "--"), operands),
+        command(
+            command(zypper("--no-refresh", "install", "--oldpackage"), transaction.options()),
+            command(List.of("--"), operands)),
         "check the package's name and `version`, and the node's repositories");
   }
 
@@ -82,6 +98,20 @@ final class Zypper implements PackageManager {
     tool.run(
         zypper("refresh", "--force", "--", repository.name()),
         "check the repository's `url` and `key`");
+  }
+
+  private static Set<String> readOutdated(Host host) {
+    Outcome outcome = host.run(Command.query(zypper("--no-refresh", "--xmlout", "list-updates")));
+    // It still lists the others' updates when a repository has never been fetched.
+    String list =
+        outcome.stdout().contains("</update-list>")
+            ? outcome.stdout()
+            : outcome.output("see `zypper list-updates` on the node");
+    return UPDATE
+        .matcher(list)
+        .results()
+        .map(update -> update.group(1))
+        .collect(Collectors.toSet());
   }
 
   private static List<String> zypper(String... arguments) {

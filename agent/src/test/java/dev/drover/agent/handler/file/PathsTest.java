@@ -3,9 +3,11 @@ package dev.drover.agent.handler.file;
 import static dev.drover.agent.contract.States.content;
 import static dev.drover.proto.Result.RESULT_CHANGED;
 import static dev.drover.proto.Result.RESULT_FAILED;
+import static dev.drover.proto.Result.RESULT_UNCHANGED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.agent.contract.Sandbox;
+import dev.drover.agent.contract.States;
 import dev.drover.common.content.Contents;
 import dev.drover.common.content.Sha256;
 import dev.drover.proto.Content;
@@ -45,6 +47,22 @@ class PathsTest {
     Contents.chunked(new ByteArrayInputStream(bytes), sandbox.chunks());
     sandbox.apply(file);
     assertThat(sandbox.path("/f")).hasBinaryContent(bytes);
+  }
+
+  @Test
+  void aFileThatIsNotOverwrittenIsMadeOnceAndStaysOnLeaving() throws IOException {
+    String file =
+        "file { name: '/f' overwrite: false mode: %s data " + States.content("first") + " }";
+    sandbox.apply(file.formatted("0644"));
+    assertThat(sandbox.read("/f")).isEqualTo("first");
+    sandbox.write("/f", "theirs");
+
+    assertThat(sandbox.apply(file.formatted("0644")).getResources(0).getResult())
+        .isEqualTo(RESULT_UNCHANGED);
+    assertThat(sandbox.apply(file.formatted("0600")).getResources(0).getResult())
+        .isEqualTo(RESULT_CHANGED);
+    assertThat(sandbox.apply().getResources(0).getMessage()).isEqualTo("released: the file stays");
+    assertThat(sandbox.read("/f")).isEqualTo("theirs");
   }
 
   @Test

@@ -27,6 +27,11 @@ class LinesMachineTest extends HandlerContract {
                 "block: 'one\\ntwo\\n' insert_after: '^Port'",
                 "# caf\\351\\nPort 22\\n# BEGIN drover edit\\none\\ntwo\\n# END drover edit\\n\\n  last")
             .brokenBy("sed -i /two/d " + FILE),
+        edit(
+                "an option",
+                "section: 's' option: 'a' value: '1'",
+                "# caf\\351\\nPort 22\\n\\n  last\\n[s]\\na = 1\\n")
+            .brokenBy("echo a=2 >>" + FILE),
         Case.of(
                 "a created file",
                 "line { name: 'edit' path: '" + FILE + "' line: 'only' create: true }")

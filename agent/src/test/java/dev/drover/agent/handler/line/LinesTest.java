@@ -29,7 +29,8 @@ class LinesTest {
           "caf\u00e9 in Latin-1",
           "\ttab\\1$1",
           "a\rb");
-  private static final List<String> TOUCHED_LINES = List.of("key=1", "key=2", "key=new", "#key=0");
+  private static final List<String> TOUCHED_LINES =
+      List.of("key=1", "key=2", "key=new", "#key=0", "[keys]");
   private static final List<String> EDITS =
       List.of(
           "line: 'key=new'",
@@ -38,6 +39,9 @@ class LinesTest {
           "line: 'key=new' insert_before: 'comment'",
           "line: 'key=new' insert_after: '^other'",
           "line: 'key=new' insert_before: 'BOF'",
+          "option: 'key' value: 'new' spaces: false",
+          "section: 'keys' option: 'key' value: 'new' spaces: false",
+          "section: 'keys' option: 'key' state: PRESENCE_ABSENT",
           "line: 'key=1' state: PRESENCE_ABSENT",
           "match: 'key=' state: PRESENCE_ABSENT",
           "match: '^key=([0-9])' replace: 'key=was-\\\\1'",
@@ -163,6 +167,40 @@ class LinesTest {
     assertThat(sandbox.read("/f")).isEqualTo("[new]\nx\n[a]\nunwanted\n[b]\n");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "section: 's' option: 'a' value: '9'             | a=0,[s],a = 9,;b=1,#b=2,,[t],a=3",
+        "section: 's' option: 'b' value: '2'             | a=0,[s],a=1,;b=1,b = 2,a=2,,[t],a=3",
+        "section: 's' option: 'c' value: ''              | a=0,[s],a=1,;b=1,#b=2,a=2,c = ,,[t],a=3",
+        "section: 'u' option: 'a' value: '9'             | a=0,[s],a=1,;b=1,#b=2,a=2,,[t],a=3,[u],a = 9",
+        "option: 'a' value: '9' spaces: false            | a=9,[s],a=1,;b=1,#b=2,a=2,,[t],a=3",
+        "section: 's' option: 'a' state: PRESENCE_ABSENT | a=0,[s],;b=1,#b=2,,[t],a=3",
+        "section: 's' state: PRESENCE_ABSENT             | a=0,[t],a=3",
+      })
+  void anIniEditStaysInItsSectionAndIsUndone(String fields, String lines) throws IOException {
+    String original = "a=0\n[s]\na=1\n;b=1\n#b=2\na=2\n\n[t]\na=3\n";
+    sandbox.write("/f", original);
+
+    sandbox.apply(line(fields));
+    assertThat(sandbox.read("/f")).isEqualTo(lines.replace(',', '\n') + "\n");
+
+    sandbox.apply();
+    assertThat(sandbox.read("/f")).isEqualTo(original);
+  }
+
+  @Test
+  void aBlockThatComesToNothingTakesItsMarkersAlong() throws IOException {
+    sandbox.write("/f", "theirs\n");
+    sandbox.apply(line("block: 'a'"));
+
+    sandbox.apply(line("block: ''"));
+
+    assertThat(sandbox.read("/f")).isEqualTo("theirs\n");
+  }
+
   private static String randomFile(Random random) {
     String ending = random.nextInt(4) == 0 ? "\r\n" : "\n";
     List<String> lines = new ArrayList<>();
@@ -177,7 +215,7 @@ class LinesTest {
   private static List<String> foreignPart(String text) {
     return text.replace("\u00ef\u00bb\u00bf", "")
         .lines()
-        .filter(line -> !line.contains("key=") && !line.contains(" drover edit"))
+        .filter(line -> !line.contains("key") && !line.contains(" drover edit"))
         .toList();
   }
 

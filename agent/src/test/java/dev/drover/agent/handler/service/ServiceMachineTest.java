@@ -228,6 +228,16 @@ class ServiceMachineTest extends HandlerContract {
   }
 
   @Test
+  void aMaskedUnitIsStoppedAndCountsAsDisabled() {
+    machine.sh(vendor("web.service", DAEMON + INSTALL) + STARTED + "\nsystemctl mask web");
+    String stopped = "service {name: 'web' state: STATE_STOPPED enabled: false}";
+
+    assertThat(results(stopped)).containsOnly(RESULT_CHANGED);
+    assertThat(results(stopped)).containsOnly(RESULT_UNCHANGED);
+    assertThat(state("web")).endsWith(" masked").doesNotStartWith("active");
+  }
+
+  @Test
   void aUnitWhoseFileIsInEtcCannotBeMasked() {
     machine.sh("echo '" + DAEMON + INSTALL + "' >/etc/systemd/system/web.service\n" + STARTED);
 

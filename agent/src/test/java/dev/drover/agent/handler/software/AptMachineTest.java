@@ -86,6 +86,21 @@ class AptMachineTest extends HandlerContract {
   }
 
   @Test
+  void theLatestVersionReplacesAnOlderOneAndOptionsStayWithTheirPackage() {
+    machine.sh(INSTALL + "lab-hello=1.0 lab-daemon");
+    String[] packages = {
+      "package {name: 'lab-hello' version: 'latest'}",
+      "package {name: 'lab-daemon' state: PRESENCE_ABSENT options: '--purge'}"
+    };
+
+    assertThat(results(packages)).containsOnly(RESULT_CHANGED);
+    assertThat(machine.sh("cat /usr/share/lab-hello/version")).isEqualTo("2.0\n");
+    assertThat(machine.succeeds("test -e /etc/lab-daemon.conf")).isFalse();
+    assertThat(host.count("sh apt-get --quiet --yes")).isEqualTo(2);
+    assertThat(results(packages)).containsOnly(RESULT_UNCHANGED);
+  }
+
+  @Test
   void aRemovalFetchesNoLists() {
     machine.sh(INSTALL + "lab-daemon");
 

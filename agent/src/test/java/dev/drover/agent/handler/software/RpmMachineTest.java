@@ -120,6 +120,22 @@ class RpmMachineTest extends HandlerContract {
 
   @ParameterizedTest
   @EnumSource
+  void theLatestVersionReplacesAnOlderOne(Tool tool) {
+    machine.sh(tool.start);
+    apply("name: 'lab-hello' version: '1.0'");
+    String latest =
+        "name: 'lab-hello' version: 'latest' options: '%s'"
+            .formatted(tool == Tool.DNF ? "--enablerepo=lab" : "--no-recommends");
+
+    assertThat(apply(latest)).extracting(ResourceReport::getResult).containsExactly(RESULT_CHANGED);
+    assertThat(machine.sh("rpm -q lab-hello")).startsWith("lab-hello-2.0");
+    assertThat(apply(latest))
+        .extracting(ResourceReport::getResult)
+        .containsExactly(RESULT_UNCHANGED);
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aSystemUpdateWaitsUntilAHoldHasLeft(Tool tool) {
     machine.sh(tool.start);
     apply("name: 'lab-hello' version: '1.0' hold: true");
