@@ -2,16 +2,20 @@ package dev.drover.controller.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.UUID;
 import org.apache.commons.codec.digest.Crypt;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Filters that encode or hash a text's UTF-8 bytes. */
 final class Encodings {
   private static final int MAX_ROUNDS = 1_000_000;
+  private static final String ANSIBLES_NAMESPACE = "361E6D51-FAEC-444A-9079-341386DA8E2E";
 
   private Encodings() {}
 
@@ -22,6 +26,7 @@ final class Encodings {
     filters.add("hash", "hashtype?", call -> hash(call.text(), call.text("hashtype", "sha1")));
     filters.add("checksum sha1", "", call -> hash(call.text(), "sha1"));
     filters.add("md5", "", call -> hash(call.text(), "md5"));
+    filters.add("to_uuid", "namespace?", Encodings::toUuid);
     filters.add("password_hash", "hashtype? salt? rounds?", Encodings::hashPassword);
   }
 
@@ -41,6 +46,21 @@ final class Encodings {
       throw new Mistake("there is no such hash", type, "use md5, sha1, sha256, sha384 or sha512");
     }
     return new DigestUtils(type.toUpperCase(Locale.ROOT).replace("SHA", "SHA-")).digestAsHex(text);
+  }
+
+  /** A UUID of version 5, which Java does not make. */
+  private static String toUuid(Call call) {
+    String namespace = call.text("namespace", ANSIBLES_NAMESPACE).replace("-", "");
+    if (!namespace.matches("\\p{XDigit}{32}")) {
+      throw new Mistake("the `namespace` of `to_uuid` is no UUID", "give 32 hexadecimal digits");
+    }
+    byte[] hash =
+        DigestUtils.sha1(
+            Bytes.concat(HexFormat.of().parseHex(namespace), call.text().getBytes(UTF_8)));
+    hash[6] = (byte) ((hash[6] & 0x0f) | 0x50);
+    hash[8] = (byte) ((hash[8] & 0x3f) | 0x80);
+    ByteBuffer halves = ByteBuffer.wrap(hash);
+    return new UUID(halves.getLong(), halves.getLong()).toString();
   }
 
   private static String hashPassword(Call call) {

@@ -75,16 +75,26 @@ final class Evaluation extends SimpleContext {
     try {
       return work.get();
     } catch (Mistake e) {
-      throw e.at(line, rendering.isSecret()).in(file);
+      throw placed(e.at(line, rendering.isSecret()));
     } catch (TemplateFailure e) {
-      throw e.in(file);
+      throw placed(e);
     } catch (ArithmeticException e) {
-      throw new TemplateFailure(line, "a number is too large", "use `| float`, or a larger unit")
-          .in(file);
+      throw placed(
+          new TemplateFailure(line, "a number is too large", "use `| float`, or a larger unit"));
     } catch (StackOverflowError e) {
-      throw new TemplateFailure(line, "a value or a pattern is nested too deeply", "simplify it")
-          .in(file);
+      throw placed(
+          new TemplateFailure(line, "a value or a pattern is nested too deeply", "simplify it"));
     }
+  }
+
+  /** A failure in a file that must not be named becomes one of the line that reads that file. */
+  private RuntimeException placed(TemplateFailure failure) {
+    TemplateFailure placed = failure.in(file);
+    return file == null || file.nameable()
+        ? placed
+        : new Mistake(
+            "on line " + placed.line() + " of a file that it reads, " + placed.problem(),
+            placed.nextStep());
   }
 
   Object value(AstNode expression) {
@@ -107,6 +117,9 @@ final class Evaluation extends SimpleContext {
       return includer.peek(name);
     }
     Object value = scope.find(name);
+    if (value == null && name.equals("vars")) {
+      return scope;
+    }
     return value != null ? value : new Undefined(name, name, scope::names);
   }
 

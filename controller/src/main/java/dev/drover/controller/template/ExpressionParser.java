@@ -2,13 +2,11 @@ package dev.drover.controller.template;
 
 import com.hubspot.jinjava.el.ext.AstDict;
 import com.hubspot.jinjava.el.ext.ExtendedParser;
-import dev.drover.controller.spelling.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jinjava.de.odysseus.el.tree.Bindings;
 import jinjava.de.odysseus.el.tree.impl.Builder;
 import jinjava.de.odysseus.el.tree.impl.Scanner;
 import jinjava.de.odysseus.el.tree.impl.Scanner.ScanException;
@@ -17,7 +15,6 @@ import jinjava.de.odysseus.el.tree.impl.Scanner.Token;
 import jinjava.de.odysseus.el.tree.impl.ast.AstChoice;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNull;
-import jinjava.javax.el.ELContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +54,16 @@ final class ExpressionParser extends ExtendedParser {
   static Loop loop(String source) {
     ExpressionParser parser = new ExpressionParser(source);
     return parser.whole(parser::loopClause);
+  }
+
+  /** What stands in a {@code with} tag: {@code name = value}, any number of times. */
+  static Map<String, AstNode> assignments(String source) {
+    ExpressionParser parser = new ExpressionParser("(" + source + ")");
+    Arguments<AstNode> given = parser.whole(parser::arguments);
+    if (!given.positional().isEmpty()) {
+      throw new Mistake("cannot read `" + source.strip() + "`", "write `NAME = VALUE`");
+    }
+    return given.named();
   }
 
   private <T> T whole(Rule<T> rule) {
@@ -106,25 +113,18 @@ final class ExpressionParser extends ExtendedParser {
   /** {@code a if b}, with no {@code else}, prints nothing when it is false. */
   @Override
   protected AstChoice createAstChoice(AstNode condition, AstNode yes, AstNode no) {
-    return new AstChoice(condition, yes, no instanceof AstNull ? Computed.constant("") : no);
+    return new AstChoice(
+        condition, yes, no instanceof AstNull ? Computed.constant(Undefined.NO_ELSE) : no);
   }
 
   @Override
   protected AstNode and(boolean required) throws ScanException, ParseException {
     AstNode left = negation();
-    if (!accept("and")) {
-      return left;
-    }
-    AstNode right = and(true);
-    return new Computed(
-        evaluation -> {
-          Object first = evaluation.value(left);
-          return Values.isTrue(first) ? evaluation.value(right) : first;
-        });
+    return accept("and") ? Nodes.and(left, and(true)) : left;
   }
 
   private AstNode negation() throws ScanException, ParseException {
-    return accept("not") ? not(negation()) : comparison();
+    return accept("not") ? Nodes.not(negation()) : comparison();
   }
 
   private AstNode comparison() throws ScanException, ParseException {
@@ -134,22 +134,7 @@ final class ExpressionParser extends ExtendedParser {
       operators.add(accept("not") ? "not " + expect("in") : consumeToken().getImage());
       operands.add(sum());
     }
-    return operators.isEmpty()
-        ? operands.get(0)
-        : new Computed(evaluation -> compareInTurn(evaluation, operands, operators));
-  }
-
-  private static boolean compareInTurn(
-      Evaluation evaluation, List<AstNode> operands, List<String> operators) {
-    Object left = evaluation.value(operands.get(0));
-    for (int index = 0; index < operators.size(); index++) {
-      Object right = evaluation.value(operands.get(index + 1));
-      if (!Values.isTrue(Operators.apply(operators.get(index), left, right))) {
-        return false;
-      }
-      left = right;
-    }
-    return true;
+    return operators.isEmpty() ? operands.get(0) : Nodes.comparison(operands, operators);
   }
 
   private AstNode sum() throws ScanException, ParseException {
@@ -164,7 +149,7 @@ final class ExpressionParser extends ExtendedParser {
       throws ScanException, ParseException {
     AstNode left = operand.parse();
     while (operators.contains(word())) {
-      left = operation(consumeToken().getImage(), left, operand.parse());
+      left = Nodes.operation(consumeToken().getImage(), left, operand.parse());
     }
     return left;
   }
@@ -174,9 +159,10 @@ final class ExpressionParser extends ExtendedParser {
     while (true) {
       if (accept("|")) {
         Builtin filter = Filters.ALL.get(qualifiedName());
-        value = call(filter, value, word().equals("(") ? arguments() : Arguments.of(List.of()));
+        value =
+            Nodes.call(filter, value, word().equals("(") ? arguments() : Arguments.of(List.of()));
       } else if (accept("is")) {
-        value = accept("not") ? not(test(value)) : test(value);
+        value = accept("not") ? Nodes.not(test(value)) : test(value);
       } else {
         return value;
       }
@@ -186,15 +172,15 @@ final class ExpressionParser extends ExtendedParser {
   private AstNode test(AstNode subject) throws ScanException, ParseException {
     Builtin test = Predicates.ALL.get(qualifiedName());
     if (word().equals("(")) {
-      return call(test, subject, arguments());
+      return Nodes.call(test, subject, arguments());
     }
     boolean bare = BARE_ARGUMENTS.contains(getToken().getSymbol());
-    return call(test, subject, Arguments.of(bare ? List.of(value()) : List.of()));
+    return Nodes.call(test, subject, Arguments.of(bare ? List.of(value()) : List.of()));
   }
 
   private AstNode signed() throws ScanException, ParseException {
     return word().equals("-") || word().equals("+")
-        ? operation(consumeToken().getImage(), Computed.constant(0L), signed())
+        ? Nodes.operation(consumeToken().getImage(), Computed.constant(0L), signed())
         : value();
   }
 
@@ -220,10 +206,7 @@ final class ExpressionParser extends ExtendedParser {
     if (getToken().getSymbol() == Symbol.IDENTIFIER) {
       String name = name();
       if (word().equals("(")) {
-        Arguments<AstNode> arguments = arguments();
-        return new Computed(
-            evaluation ->
-                Functions.call(name, Arguments.evaluate(arguments, evaluation), evaluation));
+        return Nodes.function(name, arguments());
       }
       return name.equals("none") || name.equals("None") ? NONE : Lookup.name(name);
     }
@@ -261,16 +244,7 @@ final class ExpressionParser extends ExtendedParser {
     for (List<AstNode> entry : separated("}", this::entry)) {
       entries.put(entry.get(0), entry.get(1));
     }
-    return new AstDict(entries) {
-      @Override
-      public Object eval(Bindings bindings, ELContext context) {
-        Map<String, Object> map = new LinkedHashMap<>();
-        entries.forEach(
-            (key, value) ->
-                map.put(Printer.text(key.eval(bindings, context)), value.eval(bindings, context)));
-        return map;
-      }
-    };
+    return Nodes.map(entries);
   }
 
   private List<AstNode> entry() throws ScanException, ParseException {
@@ -284,26 +258,8 @@ final class ExpressionParser extends ExtendedParser {
       return Lookup.member(owner, Computed.constant(name), "." + name);
     }
     return owner instanceof Lookup lookup && lookup.isName()
-        ? macroOrMethod(owner, name, arguments())
-        : call(Methods.ALL.get(name), owner, arguments());
-  }
-
-  /** Only its value tells whether a name stands for an imported template. */
-  private static AstNode macroOrMethod(AstNode owner, String name, Arguments<AstNode> parsed) {
-    return new Computed(
-        evaluation -> {
-          Object subject = evaluation.value(owner);
-          Arguments<Object> arguments = Arguments.evaluate(parsed, evaluation);
-          if (!(subject instanceof Library library)) {
-            return Methods.ALL.get(name).call(subject, arguments);
-          }
-          if (library.get(name) instanceof Macro macro) {
-            return macro.call(arguments);
-          }
-          throw new Mistake(
-              "the imported template has no macro `" + name + "`",
-              Suggestions.remedy(name, library.keySet(), "define it there"));
-        });
+        ? Nodes.macroOrMethod(owner, name, arguments())
+        : Nodes.call(Methods.ALL.get(name), owner, arguments());
   }
 
   private AstNode subscript(AstNode owner) throws ScanException, ParseException {
@@ -315,13 +271,7 @@ final class ExpressionParser extends ExtendedParser {
     AstNode stop = word().equals(":") || word().equals("]") ? NONE : expr(true);
     AstNode step = accept(":") && !word().equals("]") ? expr(true) : NONE;
     expect("]");
-    return new Computed(
-        evaluation ->
-            Operators.slice(
-                evaluation.value(owner),
-                evaluation.value(start),
-                evaluation.value(stop),
-                evaluation.value(step)));
+    return Nodes.slice(owner, start, stop, step);
   }
 
   private Arguments<AstNode> arguments() throws ScanException, ParseException {
@@ -396,21 +346,6 @@ final class ExpressionParser extends ExtendedParser {
       case STRING, END_EVAL, EOF -> "";
       default -> token.getImage();
     };
-  }
-
-  private static AstNode not(AstNode operand) {
-    return new Computed(evaluation -> !Values.isTrue(evaluation.value(operand)));
-  }
-
-  private static AstNode operation(String operator, AstNode left, AstNode right) {
-    return new Computed(
-        evaluation -> Operators.apply(operator, evaluation.value(left), evaluation.value(right)));
-  }
-
-  private static AstNode call(Builtin builtin, AstNode subject, Arguments<AstNode> arguments) {
-    return new Computed(
-        evaluation ->
-            builtin.call(evaluation.value(subject), Arguments.evaluate(arguments, evaluation)));
   }
 
   private interface Rule<T> {

@@ -34,6 +34,7 @@ final class Filters {
     ALL.add("random", "start? step? seed?", SeededRandom::choose);
     TextFilters.addTo(ALL);
     Regexes.addTo(ALL);
+    AddressFilters.addTo(ALL);
     ListFilters.addTo(ALL);
     MapFilters.addTo(ALL);
     Encodings.addTo(ALL);

@@ -190,6 +190,7 @@ final class Interpreter extends JinjavaInterpreter {
     jinjava.registerTag(new ConditionTag());
     jinjava.registerTag(new LoopTag());
     jinjava.registerTag(new FilterTag());
+    jinjava.registerTag(new WithTag());
     FileClause.TAGS.forEach(name -> jinjava.registerTag(new FileTag(name)));
     jinjava.getGlobalContext().setExpressionStrategy(Interpreter::print);
     return jinjava;

@@ -26,7 +26,7 @@ final class Operators {
           case "in" -> Values.contains(right, left);
           case "not in" -> !Values.contains(right, left);
           case "~" -> Printer.text(left) + Printer.text(right);
-          case "+" -> add(left, right);
+          case "+" -> add(Values.defined(left), Values.defined(right));
           case "-" -> arithmetic(left, right, Math::subtractExact, (a, b) -> a - b);
           case "*" -> multiply(left, right);
           case "/" -> number(left).doubleValue() / number(divisor(right)).doubleValue();

@@ -21,7 +21,7 @@ final class Printer {
 
   /** Python's {@code str}. */
   static String text(Object value) {
-    if (value instanceof String text) {
+    if (Values.defined(value) instanceof String text) {
       return text;
     }
     return value instanceof Long || value instanceof Scalar ? value.toString() : literal(value);
@@ -44,7 +44,7 @@ final class Printer {
   }
 
   private void append(Object value) {
-    if (value instanceof String text) {
+    if (Values.defined(value) instanceof String text) {
       appendQuoted(text);
     } else if (value instanceof Tuple tuple) {
       appendItems("(", tuple, tuple.size() == 1 ? ",)" : ")");
@@ -57,7 +57,7 @@ final class Printer {
     } else if (value instanceof Double real) {
       out.append(fraction(real));
     } else {
-      out.append(Values.isNumber(Values.defined(value)) ? value : "None");
+      out.append(Values.isNumber(value) ? value : "None");
     }
     Limits.requireCharacters(out.length());
   }

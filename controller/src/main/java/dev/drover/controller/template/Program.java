@@ -32,6 +32,8 @@ final class Program implements Function<Evaluation, String> {
           "endmacro",
           "filter",
           "endfilter",
+          "with",
+          "endwith",
           "include",
           "import",
           "from",
@@ -39,6 +41,7 @@ final class Program implements Function<Evaluation, String> {
 
   private final Map<String, AstNode> expressions = new ConcurrentHashMap<>();
   private final Map<String, ExpressionParser.Loop> loops = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, AstNode>> assignments = new ConcurrentHashMap<>();
   private final Node root;
 
   Program(List<Segment> segments) {
@@ -60,13 +63,17 @@ final class Program implements Function<Evaluation, String> {
     return loops.computeIfAbsent(source, ExpressionParser::loop);
   }
 
+  Map<String, AstNode> assignments(String source) {
+    return assignments.computeIfAbsent(source, ExpressionParser::assignments);
+  }
+
   private static void checkTagName(Segment tag) {
     Matcher name = TAG_NAME.matcher(tag.body());
     if (name.lookingAt() && !TAGS.contains(name.group(1))) {
       throw new TemplateFailure(
           tag.line(),
           "there is no tag `" + name.group(1) + "`",
-          "use if, elif, else, for, set, macro, filter, include, import, from, do or raw");
+          "use if, elif, else, for, set, macro, filter, with, include, import, from, do or raw");
     }
   }
 
@@ -98,6 +105,8 @@ final class Program implements Function<Evaluation, String> {
       loop(clause);
     } else if (FileClause.TAGS.contains(name)) {
       expression(FileClause.parse(name, clause).file());
+    } else if (name.equals("with")) {
+      assignments(clause);
     } else if (name.equals("filter")) {
       expression(FilterTag.expression(clause));
     } else if (name.equals("set") && clause.contains("=")) {

@@ -2,6 +2,7 @@ package dev.drover.controller.template;
 
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What one run of a template has in common with the runs of all that it includes and imports. */
 final class Rendering {
@@ -21,15 +22,28 @@ final class Rendering {
     return templates;
   }
 
-  /** Reads another file. One that was a vault makes the result secret. */
+  /**
+   * Reads another file. One that was a vault makes the result secret. Once a secret was read, the
+   * name may have been made of it, so no message gives it.
+   */
   Optional<TemplateFile> find(String folder, String name) {
-    Object found = files.find(folder, name);
+    Object found = secret ? findUnnamed(folder, name) : files.find(folder, name);
     if (found == Unknown.UNKNOWN) {
       throw new Evaluation.UnknownRead();
     }
     Optional<TemplateFile> file = Optional.ofNullable((TemplateFile) found);
     secret |= file.filter(TemplateFile::secret).isPresent();
     return file;
+  }
+
+  private @Nullable Object findUnnamed(String folder, String name) {
+    try {
+      Object found = files.find(folder, name);
+      return found instanceof TemplateFile file ? file.unnamed() : found;
+    } catch (RuntimeException namesTheFile) {
+      throw new Mistake(
+          "a file cannot be read, and its name may hold a secret", "write its name out to see why");
+    }
   }
 
   boolean isSecret() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.html.HtmlEscapers;
-import com.google.common.net.InetAddresses;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ final class TextFilters {
     filters.add("dirname", "", call -> directoryOf(call.text()));
     filters.add("splitext", "", call -> splitExtension(call.text()));
     filters.add("path_join", "", TextFilters::joinPath);
-    filters.add("ipwrap", "", call -> wrapAddress(call.value()));
+    filters.add("urlsplit", "query?", Urls::split);
   }
 
   private static Object format(Call call) {
@@ -102,19 +101,5 @@ final class TextFilters {
       path = part.startsWith("/") ? part : path + separator + part;
     }
     return path;
-  }
-
-  /** An IPv6 address in brackets, as URLs need it. Anything else stays as it is. */
-  private static Object wrapAddress(Object value) {
-    if (value instanceof List<?> list) {
-      return list.stream().map(TextFilters::wrapAddress).toList();
-    }
-    if (value instanceof String text && text.contains(":")) {
-      String address = text.replaceFirst("/[0-9]+\\z", "");
-      if (InetAddresses.isInetAddress(address)) {
-        return "[" + address + "]" + text.substring(address.length());
-      }
-    }
-    return value;
   }
 }

@@ -18,6 +18,9 @@ record Undefined(String written, String key, Supplier<Collection<String>> define
   private static final Pattern OF_A_PLAY =
       Pattern.compile("(ansible_)?play_\\w+|playbook_dir|role_(name|path)|inventory_(dir|file)");
 
+  /** What {@code a if b} gives when it is false. As in Jinja, it also passes for empty text. */
+  static final Undefined NO_ELSE = new Undefined("... if ...");
+
   Undefined(String written) {
     this(written, written, List::of);
   }

@@ -12,6 +12,9 @@ final class Values {
   private Values() {}
 
   static Object defined(Object value) {
+    if (Undefined.NO_ELSE.equals(value)) {
+      return "";
+    }
     if (value instanceof Undefined undefined) {
       throw undefined.mistake();
     }
@@ -64,7 +67,7 @@ final class Values {
     if (value instanceof Map<?, ?> map) {
       return new ArrayList<>(map.keySet());
     }
-    if (value instanceof String text) {
+    if (defined(value) instanceof String text) {
       return text.codePoints().mapToObj(Character::toString).toList();
     }
     throw expected("a list", value, "put a single item in [brackets]");

@@ -18,6 +18,7 @@ vars: |
   text: "one\n\ntwo\n"
   greeting: "grüß 世界 😀"
   empty: []
+  addresses: ['10.1.2.3', '10.1.2.3/24', '10.1.2.0/24', '10.1.2.0/31', '10.1.2.1/31', '10.1.2.3/32', '10.1.2.3/255.255.0.0', '2001:DB8:0::1', '2001:db8::1/64', '2001:db8::/48', 'web', '', '10.0.0.1/33']
   mod: {div: 1, eq: 2, in: 3}
 cases:
   # Printing
@@ -364,4 +365,78 @@ cases:
   - - '{{ name is nonsense }}'
     - null
   - - "{{ '1' is version('1', 'nonsense') }}"
+    - null
+  # An `if` with no `else`
+  - - "{{ ('x' if false) | default('a') }} {{ ('x' if true) | default('a') }} {{ ('x' if false) is defined }}"
+    - "a x False"
+  - - "{% set x = 1 if false %}[{{ x }}] {{ x | default(2) }} {{ 'a' ~ x }} {{ x | length }} {{ not x }} {{ x | list }}"
+    - "[] 2 a 0 True []"
+  - - "{% for x in (words if false) %}x{% else %}none{% endfor %} {{ ('x' if false) | upper }}|{{ ['a', 'b' if false] | select | join(',') }}"
+    - "none |a"
+  # `with` and `vars`
+  - - "{% with a = 1, name = count + 1 %}{{ a }}{{ name }}{% set b = 2 %}{% endwith %} {{ name }} {{ b is defined }}"
+    - "14 web-1 False"
+  - - "{% with %}{% set a = 1 %}{{ a }}{% endwith %}{{ a is defined }}"
+    - "1False"
+  - - "{% with count = 1, b = count %}{{ b }}{% endwith %}"
+    - "3"
+  - - "{% with 1 %}{% endwith %}"
+    - null
+  - - "{{ vars['na' ~ 'me'] }} {{ vars.config.port }} {{ vars['nowhere'] | default(1) }} {{ 'count' in vars }}"
+    - "web-1 80 1 True"
+  # UUIDs and URLs
+  - - "{{ greeting | to_uuid }} {{ name | to_uuid(namespace='11111111-2222-3333-4444-555555555555') }}"
+    - "43266e8e-c8df-5250-b7bb-41f611622523 64c54c1c-1676-568a-bcb3-cc3302f293ff"
+  - - "{{ name | to_uuid(namespace='x') }}"
+    - null
+  - - "{{ 'HTTP://u:p@w@Host.example:8080/a/b?c=d#e' | urlsplit }}"
+    - "{'fragment': 'e', 'hostname': 'host.example', 'netloc': 'u:p@w@Host.example:8080', 'password': 'p@w', 'path': '/a/b', 'port': 8080, 'query': 'c=d', 'scheme': 'http', 'username': 'u'}"
+  - - "{{ 'https://[2001:db8::1]/' | urlsplit }} {{ '/a b' | urlsplit }}"
+    - "{'fragment': '', 'hostname': '2001:db8::1', 'netloc': '[2001:db8::1]', 'password': None, 'path': '/', 'port': None, 'query': '', 'scheme': 'https', 'username': None} {'fragment': '', 'hostname': None, 'netloc': '', 'password': None, 'path': '/a b', 'port': None, 'query': '', 'scheme': '', 'username': None}"
+  - - "{{ 'http://h:81' | urlsplit('port') + 1 }} {{ 'http://u@h' | urlsplit('hostname') }}"
+    - "82 h"
+  - - "{{ 'http://h' | urlsplit('nonsense') }}"
+    - null
+  # Addresses, by ansible.utils with netaddr 0.8
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr() }},{% endfor %}"
+    - "10.1.2.3,10.1.2.3/24,10.1.2.0/24,10.1.2.0/31,10.1.2.1/31,10.1.2.3/32,10.1.2.3/16,2001:db8::1,2001:db8::1/64,2001:db8::/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('address') }},{% endfor %}"
+    - "10.1.2.3,10.1.2.3,,10.1.2.0,10.1.2.1,10.1.2.3,10.1.2.3,2001:db8::1,2001:db8::1,2001:db8::,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('bool') }},{% endfor %}"
+    - "True,True,True,True,True,True,True,True,True,True,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('broadcast') }},{% endfor %}"
+    - ",10.1.2.255,10.1.2.255,,,,10.1.255.255,,2001:db8::ffff:ffff:ffff:ffff,2001:db8:0:ffff:ffff:ffff:ffff:ffff,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('host') }},{% endfor %}"
+    - "10.1.2.3/32,10.1.2.3/24,,10.1.2.0/31,10.1.2.1/31,10.1.2.3/32,10.1.2.3/16,2001:db8::1/128,2001:db8::1/64,,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('net') }},{% endfor %}"
+    - ",,10.1.2.0/24,10.1.2.0/31,,,,,,2001:db8::/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('netmask') }},{% endfor %}"
+    - "255.255.255.255,255.255.255.0,255.255.255.0,255.255.255.254,255.255.255.254,255.255.255.255,255.255.0.0,ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff,ffff:ffff:ffff:ffff::,ffff:ffff:ffff::,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('network') }},{% endfor %}"
+    - "10.1.2.3,10.1.2.0,10.1.2.0,10.1.2.0,10.1.2.0,10.1.2.3,10.1.0.0,2001:db8::1,2001:db8::,2001:db8::,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('network/prefix') }},{% endfor %}"
+    - "10.1.2.3/32,10.1.2.0/24,10.1.2.0/24,10.1.2.0/31,10.1.2.0/31,10.1.2.3/32,10.1.0.0/16,2001:db8::1/128,2001:db8::/64,2001:db8::/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('prefix') }},{% endfor %}"
+    - "32,24,24,31,31,32,16,128,64,48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('revdns') }},{% endfor %}"
+    - "3.2.1.10.in-addr.arpa.,3.2.1.10.in-addr.arpa.,0.2.1.10.in-addr.arpa.,0.2.1.10.in-addr.arpa.,1.2.1.10.in-addr.arpa.,3.2.1.10.in-addr.arpa.,3.2.1.10.in-addr.arpa.,1.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.8.b.d.0.1.0.0.2.ip6.arpa.,1.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.8.b.d.0.1.0.0.2.ip6.arpa.,0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.8.b.d.0.1.0.0.2.ip6.arpa.,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('subnet') }},{% endfor %}"
+    - "10.1.2.3/32,10.1.2.0/24,10.1.2.0/24,10.1.2.0/31,10.1.2.0/31,10.1.2.3/32,10.1.0.0/16,2001:db8::1/128,2001:db8::/64,2001:db8::/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('version') }},{% endfor %}"
+    - "4,4,4,4,4,4,4,6,6,6,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr(1) }},{% endfor %}"
+    - "10.1.2.3,10.1.2.1/24,10.1.2.1/24,10.1.2.1/31,10.1.2.1/31,10.1.2.3/32,10.1.0.1/16,2001:db8::1,2001:db8::1/64,2001:db8::1/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('-2') }},{% endfor %}"
+    - "10.1.2.3,10.1.2.254/24,10.1.2.254/24,10.1.2.0/31,10.1.2.0/31,10.1.2.3/32,10.1.255.254/16,2001:db8::1,2001:db8::ffff:ffff:ffff:fffe/64,2001:db8:0:ffff:ffff:ffff:ffff:fffe/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr(300) }},{% endfor %}"
+    - "10.1.2.3,False,False,False,False,10.1.2.3/32,10.1.1.44/16,2001:db8::1,2001:db8::12c/64,2001:db8::12c/48,False,False,False,"
+  - - "{% for a in addresses %}{{ a | ansible.utils.ipaddr('10.1.2.0/24') }},{% endfor %}"
+    - "10.1.2.3,10.1.2.3/24,10.1.2.0/24,10.1.2.0/31,10.1.2.1/31,10.1.2.3/32,,,,,False,False,False,"
+  - - "{{ addresses | ansible.utils.ipaddr('address') }}"
+    - "['10.1.2.3', '10.1.2.3', '10.1.2.0', '10.1.2.1', '10.1.2.3', '10.1.2.3', '2001:db8::1', '2001:db8::1', '2001:db8::']"
+  - - "{{ addresses | ansible.utils.ipv4 }}"
+    - "['10.1.2.3', '10.1.2.3/24', '10.1.2.0/24', '10.1.2.0/31', '10.1.2.1/31', '10.1.2.3/32', '10.1.2.3/16']"
+  - - "{{ addresses | ansible.utils.ipv6('prefix') }}"
+    - "[128, 64, 48]"
+  - - "{{ '10.0.0.1' | ansible.utils.ipaddr('nonsense') }}"
     - null
