@@ -60,8 +60,7 @@ final class ImportCommand {
 
     @Override
     ExitCode run(Workspace workspace) throws IOException {
-      Path manifest =
-          directory == null ? workspace.manifest() : directory.resolve(Workspace.MANIFEST);
+      Path manifest = workspace.manifestIn(directory);
       String name =
           InitCommand.siteNameOf(manifest.toAbsolutePath().normalize().resolveSibling(""));
       AnsibleImport site =

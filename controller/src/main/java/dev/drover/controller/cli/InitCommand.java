@@ -30,8 +30,7 @@ final class InitCommand extends DroverCommand {
 
   @Override
   ExitCode run(Workspace workspace) throws IOException {
-    Path manifest =
-        directory == null ? workspace.manifest() : directory.resolve(Workspace.MANIFEST);
+    Path manifest = workspace.manifestIn(directory);
     if (Files.exists(manifest)) {
       throw new BadUsage(
           manifest + " exists already", "to refresh its schema, run drover schema > " + SCHEMA);

@@ -104,6 +104,11 @@ record Workspace(
     return terminal.err();
   }
 
+  /** Where a new site's manifest goes: into a folder, if the user names one. */
+  Path manifestIn(@Nullable Path folder) {
+    return folder == null ? manifest : folder.resolve(MANIFEST);
+  }
+
   boolean hasManifest() {
     try {
       return files.exists(manifest);
