@@ -6,6 +6,7 @@
       apt: update_cache=yes
   roles:
     - base
+    - edits
 
 - name: Run the shop
   hosts: production:&web

@@ -2,17 +2,12 @@ package dev.drover.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import dev.drover.lab.rig.Container;
 import dev.drover.lab.rig.Lab;
 import dev.drover.lab.rig.Outcome;
 import dev.drover.lab.rig.Site;
 import dev.drover.lab.rig.Steps;
 import java.net.URISyntaxException;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -23,21 +18,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("container")
 final class ImportEndToEndTest {
   private static final String TOKEN = "s3cret-token";
-
-  /** Stands in for ssh, whose last two arguments are the host and the command. */
-  private static final String SSH =
-      """
-      #!/bin/bash
-      exec lab-container run n1 sh -c "${*: -1}"
-      """;
-
-  private static final String PLAYBOOK =
-      """
-      export ANSIBLE_SSH_EXECUTABLE=$PWD/ssh ANSIBLE_SSH_ARGS= ANSIBLE_SSH_TRANSFER_METHOD=piped
-      export ANSIBLE_PIPELINING=1 ANSIBLE_GATHERING=smart ANSIBLE_GATHER_SUBSET=min
-      export ANSIBLE_PYTHON_INTERPRETER=/usr/bin/python3
-      ansible-playbook -i hosts -l n1 site.yml </dev/null
-      """;
 
   /**
    * Each tool has its own file for sysctls, its own layout of fstab, its own order of new groups
@@ -53,7 +33,7 @@ final class ImportEndToEndTest {
           printf '%s ' "$(stat -c '%N %F %a %U %G' "$path")"
           if [ -f "$path" ] && [ ! -L "$path" ]; then sed 's/\\bn[12]\\b/NODE/g' "$path" | cksum; else echo; fi
         done
-      cat /etc/group /etc/gshadow
+      cat /etc/group /etc/gshadow /etc/app.ini
       sed 's/:[!*]:/:none:/' /etc/shadow
       dpkg-query --show --showformat '${Package} ${Version} ${Status}\\n'
       systemctl list-unit-files --no-legend
@@ -66,40 +46,31 @@ final class ImportEndToEndTest {
       """;
 
   @RegisterExtension final Site site = new Site();
-  private Container ansibles;
-  private Container drovers;
+  private Comparison pair;
 
   @TestFactory
   Stream<DynamicTest> aPlaybookAndItsImport() throws URISyntaxException {
-    ansibles = site.boot("n1");
-    drovers = site.boot("n2");
-    layOut(Path.of(ImportEndToEndTest.class.getResource("/import").toURI()));
+    pair = Comparison.of(site, "/import");
+    layOut();
     Steps step = new Steps(site::transcript);
     return Stream.of(
         step.of("every task is translated, and no secret is written", this::importAll),
         step.of("files, users, packages and services end up the same", this::compare),
         step.of("what Ansible set up lacks only Drover's own files", this::planOnAnsibles),
-        step.of("a second apply changes nothing", () -> site.apply("-l", "n2").assertUnchanged()));
+        step.of("a second apply changes nothing", pair::assertASecondApplyChangesNothing));
   }
 
-  private void layOut(Path project) {
-    site.write("ssh", SSH);
+  private void layOut() {
     site.write("password", "open sesame\n");
     site.write("group_vars/web/vault.yml", "vault_shop_token: " + TOKEN + "\n");
     site.write("themes/dark/style.css", "body { background: black }\n");
     site.setEnvironment("ANSIBLE_VAULT_PASSWORD_FILE", site.path("password").toString());
-    site.setEnvironment("ANSIBLE_HOME", site.path(".ansible").toString());
-    site.setEnvironment("LC_ALL", "C.UTF-8");
     site.shell(
         """
-        cp -R '%s'/. .
-        chmod +x ssh
         tar --owner root --group root -czf roles/shop/files/themes.tar.gz themes
         ansible-vault encrypt group_vars/web/vault.yml </dev/null 2>&1 | cat
-        """
-            .formatted(project));
-    for (Container node : List.of(ansibles, drovers)) {
-      site.write("host_vars/" + node.name() + ".yml", "ansible_host: " + node.address() + "\n");
+        """);
+    for (Container node : pair.both()) {
       // Through systemd, Ansible resets the mode of the one, and leaves the other out of date.
       node.shell("chmod 644 /etc/hostname; rm /etc/timezone");
       // Ansible's modules for apt need its Python binding, which the lab's repository lacks.
@@ -111,39 +82,19 @@ final class ImportEndToEndTest {
   }
 
   private void importAll() {
-    String report =
-        site.drover("import", "ansible", "-i", "hosts", "site.yml", "--json").succeeds().out();
-
-    JsonObject summary =
-        JsonParser.parseString(report).getAsJsonObject().getAsJsonObject("summary");
-    assertThat(summary.get("untranslated").getAsInt()).as(report).isZero();
-    assertThat(summary.get("translated").getAsInt()).isGreaterThanOrEqualTo(50);
+    assertThat(pair.importAll()).isGreaterThanOrEqualTo(70);
     assertThat(site.shell("grep -rl " + TOKEN + " . || true")).isEmpty();
   }
 
   private void compare() {
-    site.shell("lab-enrol n2");
-    CompletableFuture<String> playbook = CompletableFuture.supplyAsync(() -> site.shell(PLAYBOOK));
-    site.apply("-l", "n2");
-    site.shell("lab-enrol n1");
-    playbook.join();
+    pair.assertSameAfterARun(STATE);
 
-    assertThat(drovers.shell(STATE).lines())
-        .containsExactlyInAnyOrderElementsOf(ansibles.shell(STATE).lines().toList());
-    assertThat(drovers.read("/run/shop.started"))
+    assertThat(pair.drovers().read("/run/shop.started"))
         .isEqualTo("port=8081\nworkers=8\nlabel=shop\ntoken=" + TOKEN + "\ncache=large");
   }
 
   private void planOnAnsibles() {
-    // Only an enrolled node is looked at, so it first gets a manifest with no resources.
-    site.write(
-        "blank.yaml",
-        "version: 1\n%s\nnodes: {n1: {address: %s}, n2: {address: %s}}\n"
-            .formatted(
-                site.shell("grep ^name: drover.yaml"), ansibles.address(), drovers.address()));
-    site.apply("-f", "blank.yaml", "-l", "n1");
-
-    Outcome plan = site.plan("-l", "n1");
+    Outcome plan = pair.planOnAnsibles();
 
     assertThat(plan.ids("n1", "pending"))
         .as("%s", plan.json())

@@ -91,9 +91,9 @@ public record AnsibleImport(Destination destination, Findings findings, int node
             inventory,
             definitions,
             meanings,
-            new Preview(meanings, inventory, files.evaluator(request.projectFolder())),
-            draft);
-
+            new Preview(meanings, inventory, files.evaluator()),
+            draft,
+            assets);
     PlaybookWalker walker =
         new PlaybookWalker(
             project, settings, variables.hosts(), scope, new Translator(draft, assets));

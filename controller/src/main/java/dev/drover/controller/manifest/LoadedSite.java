@@ -17,8 +17,10 @@ import dev.drover.controller.spelling.Suggestions;
 import dev.drover.controller.template.Scope;
 import dev.drover.controller.template.Unknown;
 import dev.drover.proto.ControllerSettings;
+import dev.drover.proto.Facts;
 import dev.drover.proto.Manifest;
 import dev.drover.proto.Node;
+import dev.drover.proto.Probe;
 import dev.drover.proto.SecretSource;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,28 @@ final class LoadedSite implements Site {
   }
 
   @Override
+  public Map<String, Probe> probes(String node, Facts facts) {
+    Problems problems = new Problems();
+    Member member = requireNonNull(site.roster().members().get(node(node).name()));
+    Map<String, Probe> probes = probesOf(member, facts, problems).toAsk();
+    problems.throwIfAny();
+    return probes;
+  }
+
+  private NodeProbes probesOf(Member member, Facts facts, Problems problems) {
+    int reports = problems.reports();
+    Scope secrets = Scopes.unreadSecrets(definition().getSecretsMap().keySet());
+    Renderer renderer =
+        scopes.ofNode(
+            member, surroundings(Knowledge.NONE, secrets), facts, Unknown.UNKNOWN, problems);
+    NodeProbes probes = new NodeProbes(member.layers(), renderer, inputs, problems);
+    if (problems.reports() == reports) {
+      probes.requireKnown(problems);
+    }
+    return probes;
+  }
+
+  @Override
   public CompiledNode compile(String node, Knowledge knowledge) {
     Problems problems = new Problems();
 
@@ -146,13 +170,20 @@ final class LoadedSite implements Site {
       NodeResources.Access access,
       Problems problems) {
     Member member = requireNonNull(site.roster().members().get(node.name()));
-    Set<String> probes = node.settings().getProbesMap().keySet();
+
     Scopes stage = access.checkOnly() ? scopes : secretScopes;
     Scopes.Surroundings surroundings = surroundings(knowledge, secrets);
     Renderer renderer =
         knowledge
             .facts()
-            .map(facts -> stage.ofNode(member, surroundings, facts, probes, problems))
+            .map(
+                facts ->
+                    stage.ofNode(
+                        member,
+                        surroundings,
+                        facts,
+                        probesOf(member, facts, problems).answersIn(facts),
+                        problems))
             .orElseGet(() -> stage.ofNode(member, surroundings, problems));
     return NodeResources.compile(member.layers(), node.settings(), renderer, access, problems);
   }

@@ -64,7 +64,12 @@ final class Machines {
   }
 
   Machine settle(Member member) {
-    return settle(member, key -> true, problems);
+    Machine machine = settle(member, key -> !key.equals("probes"), problems);
+    Renderer renderer = scopes.ofNode(member, surroundings, problems);
+    machine
+        .settings()
+        .putAllProbes(new NodeProbes(member.layers(), renderer, inputs, problems).toAsk());
+    return machine;
   }
 
   private Machine settle(Member member, Predicate<String> keys, Problems found) {
@@ -92,20 +97,13 @@ final class Machines {
     return machine;
   }
 
-  /**
-   * A role that may count gets its probes answered: they only read, and may decide whether it does.
-   */
   private static Mapping whatCounts(Mapping settings, Truth counts) {
     if (counts != Truth.UNKNOWN) {
       return counts == Truth.TRUE ? settings : Mapping.empty(settings.position());
     }
     return new Mapping(
         settings.entries().stream()
-            .map(
-                entry ->
-                    entry.name().equals("probes")
-                        ? entry
-                        : new Mapping.Entry(entry.key(), new Pending(entry.key().position())))
+            .map(entry -> new Mapping.Entry(entry.key(), new Pending(entry.key().position())))
             .toList(),
         settings.position());
   }

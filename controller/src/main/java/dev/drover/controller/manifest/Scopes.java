@@ -132,13 +132,9 @@ final class Scopes {
   }
 
   Renderer ofNode(
-      Member member,
-      Surroundings surroundings,
-      Facts facts,
-      Set<String> probes,
-      Problems problems) {
+      Member member, Surroundings surroundings, Facts facts, Object answers, Problems problems) {
     return ofNode(
-        member, surroundings, FactValues.of(facts, probes), AnsibleFacts.of(facts), problems);
+        member, surroundings, FactValues.of(facts, answers), AnsibleFacts.of(facts), problems);
   }
 
   private Renderer ofNode(

@@ -5,9 +5,12 @@ import dev.drover.controller.manifest.problem.ManifestException;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.problem.Problem;
 import dev.drover.proto.ControllerSettings;
+import dev.drover.proto.Facts;
 import dev.drover.proto.Manifest;
+import dev.drover.proto.Probe;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -69,6 +72,13 @@ public interface Site {
 
   /** Every tag that is written, whatever its {@code when}; empty if a template makes any. */
   Optional<Set<String>> tags();
+
+  /**
+   * What to ask a node that has these facts. Its settings hold only the probes that read none.
+   *
+   * @throws ManifestException with every problem of its probes
+   */
+  Map<String, Probe> probes(String node, Facts facts);
 
   /**
    * Works out what a node should be.

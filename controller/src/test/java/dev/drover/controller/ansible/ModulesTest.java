@@ -3,6 +3,7 @@ package dev.drover.controller.ansible;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.controller.ansible.draft.Finding;
+import dev.drover.proto.CommandResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,6 +32,16 @@ final class ModulesTest extends ImportFixture {
           file: path=/etc/cron.d mode=0700                            | directories: /etc/cron.d:
           get_url: url=http://h/a dest=/etc                           | /etc/a: {url
           {copy: dest=/a content=x, no_log: yes}                      | `no_log` hides nothing
+          apt: name=a state=latest default_release=b                  | {name: a, version: latest, options: ["--target-release=b"]}
+          dnf: name=a enablerepo=b,c                                  | options: ["--enablerepo=b", "--enablerepo=c"]
+          get_url: url=http://h/a dest=/a                             | a file that holds anything else is replaced
+          seboolean: name=b state=yes persistent=yes                  | run: setsebool -P b on
+          file: path=/a state=directory setype=var_t                  | run: chcon --type var_t -- /a
+          file: path=/srv/a/b state=directory owner=u                 | parent directory that is missing is made for root
+          sysctl: name=vm.a value=1 sysctl_file=/etc/a                | not to its `sysctl_file`
+          mount: path=/m src=/dev/b fstype=xfs state=mounted          | also gets `nofail`
+          {group: name=g, when: ansible_version.major > 1}            | `ansible_version` is always 2.14
+          {script: files/s.sh a "b c" creates=/a}                     | script: ../files/s.sh, args: [a, b c], creates: /a}
           systemd: name=a masked=yes                                  | a: {state: masked}
           command: echo a;b removes=/x                                | {run: [echo, "a;b"], unless: test ! -e /x}
           {shell: a, args: {creates: /a}, become: yes, become_user: u, environment: {K: v}} | env: {K: v} user: u
@@ -38,6 +49,8 @@ final class ModulesTest extends ImportFixture {
           lineinfile: {path: /a, line: no, mode: 0600}                | line: "False"
           """)
   void aTaskBecomes(String task, String written) {
+    write("files/s.sh", "true\n");
+
     importTasks("- " + task);
 
     assertThat(refusals()).isEmpty();
@@ -53,20 +66,15 @@ final class ModulesTest extends ImportFixture {
           command: make install                                | no guard
           shell: k3s kubectl apply -f x                        | under `clusters`
           command: cilium install                              | under `clusters`
-          apt: name=a state=latest                             | `state: latest`
-          apt: name=a install_recommends=no                    | `install_recommends: false`
           file: {path: /a, mode: 644}                          | decimal
           file: path=/a mode=u+x                               | depends on the mode
           file: path=/a state=directory recurse=yes            | `recurse: true`
-          copy: dest=/a content=x force=no                     | only if there is none
           copy: dest=/a src=missing                            | there is no file `missing`
           copy: dest=relative content=x                        | in a manifest
           copy: dest=/a content={{ lookup('pipe', 'id') }}     | it calls `lookup`
           copy: dest=/a content={{ ansible_date_time.iso }}    | `ansible_date_time`
           copy: dest=/a content={{ nowhere }}                  | `nowhere` is undefined
           copy: dest=/a content={{ group_names }}              | it lists groups
-          lineinfile: path=/a regexp=a line=b backrefs=yes     | `backrefs: true`
-          user: name=a group=b                                 | own group
           service: name=a state=restarted                      | on every run
           {group: name=g, delegate_to: d1}                     | another machine
           {group: name=g, tags: never}                         | its tag
@@ -80,6 +88,15 @@ final class ModulesTest extends ImportFixture {
           {replace: path=/a regexp=a owner=u, failed_when: no} | an empty one
           get_url: {url: "http://h/a?b=c", dest: /opt/}        | the whole path
           {authorized_key: "user=a key={{ item }} exclusive=yes", loop: [a, b]} | the one before
+          get_url: url=http://localhost/a dest=/a              | the node itself
+          ini_file: path=/a option=b value=c exclusive=no      | `exclusive: false`
+          git: repo=https://u:p@h/r dest=/a                    | a secret is in its `repo`
+          cron: name=a job=b insertafter=c                     | `insertafter`
+          mysql_db: name=a state=import target=/a              | `state: import`
+          copy: dest=/a content={{ lookup('file', 'none') }}   | no file `none`
+          copy: dest=/a content={{ services['a'].state }}      | `services`
+          copy: dest=/a content={{ ansible_selinux.type }}     | `ansible_selinux`
+          assert: that=nowhere                                 | so it stops no later task
           reboot:                                              | whether or not
           community.docker.docker_container: name=a            | no resource for
           """)
@@ -245,17 +262,18 @@ final class ModulesTest extends ImportFixture {
         - template: src=a.j2 dest=/a
         """);
 
-    assertThat(read("out/roles/main.yaml")).contains("version: {run: app --version}");
+    assertThat(read("out/roles/main.yaml"))
+        .contains("version: {run: app --version, required: true}");
     assertThat(read("out/roles/main/adapted/a.j2"))
         .isEqualTo("{{ facts.probes.version.stdout }}\n");
   }
 
   @Test
-  void aProgramThatIsYetToBeInstalledCannotAnswer() {
+  void aProgramThatIsYetToBeInstalledCannotAnswerIfItsFailureIsAnAnswer() {
     importTasks(
         """
         - apt: name=app
-        - {command: app-server -V, register: version, changed_when: false}
+        - {command: app-server -V, register: version, changed_when: false, failed_when: false}
         - copy: dest=/a content={{ version.stdout }}
         """);
 
@@ -298,5 +316,60 @@ final class ModulesTest extends ImportFixture {
     importPlaybook("- {hosts: all, roles: [app]}");
 
     assertThat(content("w1", "/a")).isEqualTo("top\npart\n");
+  }
+
+  @Test
+  void aDownloadThatIsEditedOrGuardedByItsOwnPathIsWrittenOnce() {
+    importTasks(
+        """
+        - get_url: url=http://h/a.repo dest=/a.repo
+        - ini_file: path=/a.repo section=a option=enabled value=0
+        - {stat: path=/b, register: b}
+        - {get_url: url=http://h/b dest=/b, when: not b.stat.exists}
+        """);
+
+    assertThat(refusals()).isEmpty();
+    assertThat(read("out/roles/main.yaml"))
+        .contains("{url: http://h/a.repo, overwrite: false}", "{url: http://h/b, overwrite: false}")
+        .doesNotContain("probes", "is replaced");
+  }
+
+  @Test
+  void aFileThatIsWrittenOnceDoesNotTakeThePlaceOfAnEarlierOne() {
+    importTasks(
+        """
+        - copy: dest=/a content=first
+        - copy: dest=/a content=second force=no
+        - copy: dest=/b content=first force=no
+        - copy: dest=/b content=second
+        """);
+
+    assertThat(refusals()).singleElement().asString().startsWith("5: ");
+    assertThat(content("w1", "/b")).isEqualTo("second");
+    assertThat(resource("w1", "file:/b").getFile().hasOverwrite()).isFalse();
+  }
+
+  @Test
+  void twoPatternsThatFindOneLineAreListed() {
+    importTasks(
+        """
+        - lineinfile: path=/a regexp=^Port line="Port 1"
+        - lineinfile: path=/a regexp=^#?Port line="Port 2"
+        - lineinfile: path=/b regexp=^Por line="Port 3"
+        """);
+
+    assertThat(findings.tasks()).map(task -> task.notes().size()).containsExactly(0, 1, 0);
+  }
+
+  @Test
+  void aModulesArgumentsReachItsScriptOnlyThroughTheEnvironment() {
+    write("group_vars/all.yml", "word: \"'; DROP $(x)\"");
+
+    importTasks("- {name: u, mysql_user: {name: a, password: '{{ word }}'}}");
+
+    CommandResource command = resource("w1", "command:u").getCommand();
+    assertThat(command.getEnvMap()).containsEntry("password", "'; DROP $(x)");
+    assertThat(command.getEnvOrThrow("script")).contains("make_user() {");
+    assertThat(command.getRunList()).containsExactly("sh", "-c", "eval \"$script\"; make_user");
   }
 }

@@ -227,4 +227,81 @@ final class VariablesTest extends ImportFixture {
 
     assertThat(content("w1", "/x")).isEqualTo("d1");
   }
+
+  @Test
+  void aFileThatIsLookedUpComesAlong() {
+    write("roles/app/files/key", "the key\n");
+    write("roles/app/templates/a.j2", "{{ lookup('file', 'key') }}, {{ key }}");
+    write(
+        "roles/app/defaults/main.yml",
+        "key: \"{{ lookup('ansible.builtin.file', 'key') | upper }}\"");
+    write("roles/app/tasks/main.yml", "- template: src=a.j2 dest=/a");
+
+    importPlaybook("- {hosts: all, roles: [app]}");
+
+    assertThat(content("w1", "/a")).isEqualTo("the key, THE KEY");
+  }
+
+  @Test
+  void aPlayKnowsItsHosts() {
+    write(
+        "templates/a.j2", "{% with all = ansible_play_hosts %}{{ all | join(' ') }}{% endwith %}");
+
+    importPlaybook(
+        """
+        - {hosts: web, tasks: [template: src=a.j2 dest=/a]}
+        - {hosts: "w2,db", tasks: [template: src=a.j2 dest=/b]}
+        """);
+
+    assertThat(content("w2", "/a")).isEqualTo("w1 w2");
+    assertThat(content("w2", "/b")).isEqualTo("w2 d1");
+  }
+
+  @Test
+  void anotherHostsFactMayBeRead() {
+    importTasks("- copy: dest=/a content={{ hostvars['d1'].ansible_hostname }}");
+
+    assertThat(refusals()).isEmpty();
+    assertThat(resource("w1", "file:/a").getUnknown()).isTrue();
+  }
+
+  @Test
+  void aQuestionOfTwoBranchesIsAskedInEitherAndNowhereElse() {
+    write("ask.yml", "- {command: app -V, register: app, changed_when: false}");
+
+    importTasks(
+        """
+        - {include_tasks: ask.yml, when: inventory_hostname == 'w1'}
+        - {include_tasks: ask.yml, when: inventory_hostname == 'w2'}
+        - copy: dest=/a content={{ app.stdout_lines | default(['none']) | first }}
+        """);
+
+    assertThat(resource("w1", "file:/a").getUnknown()).isTrue();
+    assertThat(resource("w2", "file:/a").getUnknown()).isTrue();
+    assertThat(content("d1", "/a")).isEqualTo("none");
+  }
+
+  @Test
+  void aJumpHostBecomesTheNodes() {
+    write(
+        "hosts",
+        "w1 ansible_ssh_common_args='-o ProxyJump=ops@gate:2222'\nw2 ansible_ssh_extra_args='-J a,b'");
+
+    importProject("hosts");
+
+    assertThat(read("out/drover.yaml")).containsOnlyOnce("jump: ").contains("ops@gate:2222");
+    assertThat(findings.remarks()).singleElement().asString().contains("of w2 has no effect");
+  }
+
+  @Test
+  void aQuestionThatRunsOnceIsAnsweredOnEveryNode() {
+    importTasks(
+        """
+        - {command: app -V, register: app, changed_when: false, run_once: true}
+        - copy: dest=/a content={{ app.stdout }}
+        """);
+
+    assertThat(resource("d1", "file:/a").getUnknown()).isTrue();
+    assertThat(findings.tasks().get(0).notes()).anyMatch(note -> note.contains("its own answer"));
+  }
 }

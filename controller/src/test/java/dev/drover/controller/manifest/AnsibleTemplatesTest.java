@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Templates that were written for Ansible. */
 class AnsibleTemplatesTest extends SiteFixture {
@@ -217,5 +218,26 @@ class AnsibleTemplatesTest extends SiteFixture {
     write("t", template.replace('¶', '\n'));
 
     assertThat(problem(node("files: {/a: {template: t}}"))).startsWith(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "content: \"{% include secrets.token ~ '.j2' %}\"",
+        "content: \"{{ lookup('template', secrets.token ~ '.j2') }}\"",
+        "content: \"{{ lookup('file', secrets.token ~ '.bin') }}\"",
+        "template: '{{ secrets.token }}.j2'",
+        "template: '{{ secrets.token }}.bin'"
+      })
+  void noMessageNamesAFileThatASecretChose(String field) {
+    write(SECRET + ".j2", "\n{{ nowhere }}");
+    write(SECRET + ".bin", new byte[] {-1, -1, -1});
+    String site = "secrets: {token: {env: TOKEN}}\n" + node("files: {/a: {" + field + "}}");
+
+    assertThat(problemsOf(() -> state(site)))
+        .singleElement()
+        .asString()
+        .contains("drover.yaml")
+        .doesNotContain(SECRET);
   }
 }

@@ -182,7 +182,7 @@ class ResourcesTest extends SiteFixture {
           files: {/a: {mode: "{{ hidden }}"}}                     | the secret value is not a mode
           files: {/a: {state: "{{ hidden }}"}}                    | the secret value is not a choice
           files: {/a: {source: "{{ hidden }}"}}                   | the secret value is not a path
-          files: {/a: {url: "file:///nowhere/{{ hidden }}"}}      | cannot be fetched
+          files: {/a: {url: "file:///nowhere/{{ hidden }}"}}      | cannot be read
           files: {/a: {after: "file:/{{ hidden }}"}}              | cannot hold a secret
           files: {/a: {content: "{{ secrets.tokne }}"}}           | tokne
           commands: {c: {run: "login {{ hidden }}", creates: /a}} | through a command's `env`
@@ -244,5 +244,22 @@ class ResourcesTest extends SiteFixture {
     assertThat(state(node(loop)).getResourcesCount()).isEqualTo(20_000);
     assertThat(problem(node("packages: [{name: [a, b, c, d, e, f], for_each: range(20000)}]")))
         .contains("more than 100000 resources");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          lines: {a: {path: /a, value: b}}                          | needs `option` and `value`
+          lines: {a: {path: /a, section: "", state: absent}}        | needs `option` and `value`
+          lines: {a: {path: /a, option: "#a", value: b}}            | would not be read back
+          lines: {a: {path: /a, option: a, value: b, match: c}}     | does not go with
+          packages: {a: {options: b}}                               | is not an option
+          files: {/a: {link: b, overwrite: false}}                  | goes with a content
+          checks: {a: {fail: not here, when: node.name == "n"}}     | not here
+          """)
+  void fieldsThatDoNotGoTogetherAreRefused(String resources, String message) {
+    assertThat(problem(node(resources))).contains(message);
   }
 }

@@ -52,6 +52,10 @@ public final class Assets {
     copies.put(place, source);
   }
 
+  public void write(Path place, String text) {
+    texts.put(place, text);
+  }
+
   /** Puts changed templates in a folder that has no other text under their names, and gives it. */
   public Path adapt(String owner, Map<String, String> templates) {
     Path base = ROLES.resolve(owner);

@@ -101,6 +101,17 @@ public final class Declaration {
     return opaque;
   }
 
+  /** Says how it differs from its task, in place of what was said before. */
+  public void note(String difference) {
+    notes.clear();
+    notes.add(difference);
+  }
+
+  /** Whether it has a place in a run, as a check that only stops the compile has not. */
+  boolean runs() {
+    return !fields.containsKey("fail");
+  }
+
   /** Whether it runs only after a change. */
   public boolean isReaction() {
     return links.containsKey("on_change");

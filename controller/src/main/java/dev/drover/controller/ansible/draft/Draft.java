@@ -6,11 +6,9 @@ import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
-import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.HostVariables;
 import dev.drover.controller.ansible.variable.VariableTable;
 import dev.drover.controller.manifest.problem.Position;
-import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -87,23 +85,22 @@ public final class Draft {
   /** Adds all the entries of a task, or refuses them all. */
   public void add(List<Declaration> declarations) {
     declarations.forEach(this::label);
-    overlaps.admit(declarations);
-    sequence.addAll(declarations);
+    List<Declaration> running = declarations.stream().filter(Declaration::runs).toList();
+    overlaps.admit(running);
+    sequence.addAll(running);
     declarations.forEach(
         declaration -> declaration.circumstances().role().declarations.add(declaration));
   }
 
   /** Notes a question. It becomes a probe only if something reads its answer. */
-  public Probe ask(String wanted, String field, Value subject, Origin origin, DraftRole role) {
+  public Probe ask(Probe wanted) {
     String name =
         Slugs.firstFree(
-            wanted,
+            wanted.name(),
             "_",
             candidate ->
-                probe(candidate)
-                    .map(other -> YamlText.flow(other.subject()).equals(YamlText.flow(subject)))
-                    .orElse(true));
-    Probe probe = new Probe(name, field, subject, origin, role);
+                probes.getOrDefault(candidate, List.of()).stream().allMatch(wanted::canShareWith));
+    Probe probe = wanted.named(name);
     probes.computeIfAbsent(name, unused -> new ArrayList<>()).add(probe);
     return probe;
   }
@@ -115,14 +112,16 @@ public final class Draft {
   /** Counts the tasks that asked a question as translated; as a probe, unless it became a guard. */
   public void answer(String name, boolean asProbe) {
     answered.add(name);
+    Map<DraftRole, Probe> byRole = new HashMap<>();
     for (Probe probe : probes.getOrDefault(name, List.of())) {
-      if (asProbe) {
-        probe.role().probes.put(name, probe);
+      List<String> notes = new ArrayList<>();
+      if (!probe.isPath()) {
+        notes.add("it now runs in plans too, so it must really change nothing");
       }
-      List<String> notes =
-          probe.isPath()
-              ? List.of()
-              : List.of("it now runs in plans too, so it must really change nothing");
+      if (asProbe) {
+        probe.role().probes.put(name, byRole.merge(probe.role(), probe, Probe::or));
+        notes.addAll(probe.terms().notes());
+      }
       findings.add(Finding.translated(probe.origin(), notes), probe.role());
     }
   }

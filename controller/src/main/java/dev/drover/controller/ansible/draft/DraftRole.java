@@ -73,6 +73,11 @@ public final class DraftRole {
     return Collections.unmodifiableCollection(probes.values());
   }
 
+  /** Adds a probe that no task asked: one that stands for a fact. */
+  public void supply(Probe probe) {
+    probes.putIfAbsent(probe.name(), probe);
+  }
+
   public Optional<Value> reboot() {
     return reboot;
   }

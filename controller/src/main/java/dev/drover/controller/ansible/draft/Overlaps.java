@@ -1,7 +1,5 @@
 package dev.drover.controller.ansible.draft;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.drover.common.resource.Kind;
 import dev.drover.common.resource.ResourceId;
 import dev.drover.controller.ansible.source.Trees;
@@ -60,27 +58,27 @@ final class Overlaps {
     changes.forEach(Runnable::run);
   }
 
-  /** Two lines of one file are rivals if they are found by the same pattern or text. */
+  /** Two lines of one file are rivals if they are found by the same pattern, text or option. */
   private static List<ResourceId> claims(Use use) {
     Declaration declaration = use.declaration();
     if (declaration.kind() != Kind.LINE) {
       return declaration.identities(use.trial());
     }
-    return Stream.of("marker", "match", "line")
-        .filter(
-            field ->
-                declaration.fields.containsKey(field) && !declaration.fields.containsKey("replace"))
-        .limit(1)
-        .flatMap(
-            field ->
-                use
-                    .trial()
-                    .value(
-                        Trees.list(
-                            List.of(
-                                declaration.path().orElseThrow(),
-                                requireNonNull(declaration.fields.get(field)))))
-                    .stream())
+    List<Value> finders =
+        Stream.concat(
+                Stream.of("section", "option").filter(declaration.fields::containsKey),
+                Stream.of("marker", "match", "line")
+                    .filter(declaration.fields::containsKey)
+                    .limit(1))
+            .map(declaration.fields::get)
+            .toList();
+    if (finders.isEmpty() || declaration.fields.containsKey("replace")) {
+      return List.of();
+    }
+    return use
+        .trial()
+        .value(Trees.list(List.of(declaration.path().orElseThrow(), Trees.list(finders))))
+        .stream()
         .map(claim -> new ResourceId(Kind.LINE, YamlText.flow(claim)))
         .toList();
   }
@@ -138,6 +136,7 @@ final class Overlaps {
         sequence.subList(sequence.indexOf(first), sequence.size()).stream()
             .noneMatch(Declaration::isOpaque);
     if (!unseen
+        || second.fields.containsKey("overwrite")
         || first.kind() == Kind.LINE
         || !(first.name instanceof Text)
         || first.circumstances().loop().isPresent()
@@ -163,11 +162,12 @@ final class Overlaps {
     Map<String, Value> theirs = later.declaration().fields;
     if (ADDING_UP.contains(field)
         || (earlier.declaration().kind() == Kind.LINE
-            && !Set.of("line", "block").contains(field))) {
+            && !Set.of("line", "block", "value").contains(field))) {
       return false;
     }
     if (!theirs.containsKey(field)) {
-      return CONTENTS.contains(field) && !Collections.disjoint(CONTENTS, theirs.keySet());
+      return (CONTENTS.contains(field) || field.equals("overwrite"))
+          && !Collections.disjoint(CONTENTS, theirs.keySet());
     }
     String one = textOf(field, earlier);
     String other = textOf(field, later);

@@ -39,13 +39,11 @@ final class AccountModules {
     for (String flag : List.of("remove", "force", "move_home", "generate_ssh_key")) {
       arguments.expect(false, flag);
     }
-    if (arguments
+    arguments
         .text("group")
-        .filter(group -> !YamlText.flow(group).equals(YamlText.flow(name)))
-        .isPresent()) {
-      throw new Untranslatable(
-          "a user's own group always has the user's name", "list the group under `groups`");
-    }
+        .filter(
+            group -> !YamlText.flow(group).equals(YamlText.flow(name)) && !entry.hasState("absent"))
+        .ifPresent(group -> givePrimaryGroup(entry, group, call));
     Optional<Value> groups = arguments.take("groups").map(written -> groupsOf(written, call));
     if (!arguments.flag(false, "append") && groups.isPresent()) {
       call.notes.add("the user's other memberships stay");
@@ -89,6 +87,25 @@ final class AccountModules {
           Jinja.operandOf(written) + ".split(',') | map('trim') | select | list");
     }
     return Trees.list(Trees.commaList(written));
+  }
+
+  private static void givePrimaryGroup(Declaration user, Value group, Call call) {
+    Value label = call.label("primary-group", List.of(user.name()));
+    Declaration command =
+        group.templated()
+            ? call.declareIf(Jinja.operandOf(group) + " not in [none, '']", Kind.COMMAND, label)
+            : call.declare(Kind.COMMAND, label);
+    command
+        .set(
+            "run",
+            Trees.list(List.of(Trees.text("usermod"), Trees.text("--gid"), group, user.name())))
+        .set(
+            "unless",
+            "! gid=$(id -g -- %s) || [ \"$gid\" = \"$(getent group %s | cut -d: -f3)\" ]"
+                .formatted(Words.quote(user.name()), Words.quote(group)))
+        .selfContained();
+    call.notes.add(
+        "a new user first gets a group of its own name, which stays if its `group` is another");
   }
 
   private static void describe(Declaration user, Value comment, Call call) {

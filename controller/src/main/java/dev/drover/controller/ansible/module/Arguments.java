@@ -143,9 +143,7 @@ final class Arguments {
   Untranslatable unsupported(String name, String value) {
     return new Untranslatable(
         "Drover has nothing like `" + name + ": " + value + "` of `" + module + "`",
-        value.equals("latest")
-            ? "use `present` or a `version`, and `drover upgrade` for upgrades"
-            : "do without it, or use a guarded command");
+        "do without it, or use a guarded command");
   }
 
   /** Refuses what nothing took, unless it is a variable that is empty everywhere. */
@@ -153,7 +151,10 @@ final class Arguments {
     left.forEach(
         (name, value) -> {
           if (!value.templated()
-              || preview.apply(binder.value(value)).filter(Set.of("")::containsAll).isEmpty()) {
+              || preview
+                  .apply(binder.value(value))
+                  .filter(Set.of("", "{}")::containsAll)
+                  .isEmpty()) {
             throw new Untranslatable(
                 "Drover has nothing like `" + name + "` of `" + module + "`",
                 "do without it, or use a guarded command");

@@ -60,10 +60,7 @@ final class Call {
                 triggers.stream().flatMap(one -> one.circumstances().tags().stream()))
             .distinct()
             .toList();
-    if (context.hosts().size() > 1
-        && context.keyword("run_once").filter(once -> Trees.flag(once).orElse(true)).isPresent()) {
-      when.add("inventory_hostname == " + Jinja.quote(context.hosts().get(0).name()));
-    }
+    onlyHost().ifPresent(when::add);
     this.trials = trialsUnder(when);
     this.arguments = new Arguments(task.action(), binder, this::preview, notes::add);
   }
@@ -76,8 +73,36 @@ final class Call {
     return List.copyOf(when);
   }
 
+  /** The condition that {@code run_once} has become, if the play has several hosts. */
+  Optional<String> onlyHost() {
+    return context
+        .keyword("run_once")
+        .filter(once -> context.hosts().size() > 1 && Trees.flag(once).orElse(true))
+        .map(once -> "inventory_hostname == " + Jinja.quote(context.hosts().get(0).name()));
+  }
+
   boolean loops() {
     return loop.isPresent();
+  }
+
+  /** An expression for the list that it loops over. */
+  Optional<String> items() {
+    return loop.map(Loop::items).map(Loop::expressionOf);
+  }
+
+  /** Whether Ansible may go on when it fails. */
+  boolean mayFail() {
+    return task.keys().has("failed_when")
+        || context
+            .keyword("ignore_errors")
+            .filter(flag -> Trees.flag(flag).orElse(true))
+            .isPresent();
+  }
+
+  /** What earlier tasks have declared for any of its hosts. */
+  Stream<Declaration> earlier() {
+    return draft().sequence().stream()
+        .filter(entry -> entry.circumstances().role().sharesAHost(context.target()));
   }
 
   List<Preview.Trial> trials() {

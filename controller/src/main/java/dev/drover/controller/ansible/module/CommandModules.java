@@ -2,8 +2,6 @@ package dev.drover.controller.ansible.module;
 
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
-import dev.drover.controller.ansible.draft.Probe;
-import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
@@ -16,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Commands that have a guard, and the tasks that only ask a question. */
+/** Commands that have a guard. */
 final class CommandModules {
   private CommandModules() {}
 
@@ -24,11 +22,7 @@ final class CommandModules {
     call.takeOwnSettings();
     call.arguments.ignore("warn");
     if (call.task.isQuestion() && !call.arguments.has("creates", "removes")) {
-      if (Identity.of(call).isPresent() || call.context.keyword("environment").isPresent()) {
-        throw new Untranslatable(
-            "a probe runs as root, with no `environment`", "put `runuser` or `env` in the command");
-      }
-      ask(call, "run", Trees.text(CommandLine.of(call).line()));
+      Questions.command(call);
       return;
     }
     Map<String, Value> fields = new LinkedHashMap<>();
@@ -116,30 +110,5 @@ final class CommandModules {
     if (words.size() > 1) {
       fields.put("args", call.binder.value(Trees.list(words.subList(1, words.size()))));
     }
-  }
-
-  static void stat(Call call) {
-    call.arguments.ignore(
-        "get_checksum", "get_mime", "get_attributes", "get_md5", "checksum_algorithm");
-    call.arguments.expect(false, "follow");
-    ask(call, "path", call.arguments.require("path", "dest", "name"));
-  }
-
-  private static void ask(Call call, String field, Value subject) {
-    if (call.loops()) {
-      throw new Untranslatable(
-          "it asks in a loop, and a probe has one answer", "make one probe for each item");
-    }
-    String name =
-        Slugs.of(call.task.keys().get("register").map(Trees::string).orElse(""), "answer")
-            .replace('-', '_');
-    boolean judged = call.task.keys().has("failed_when");
-    call.needsNothing("no translated task reads its result");
-    call.effects.add(
-        () -> {
-          Probe probe =
-              call.draft().ask(name, field, subject, call.task.origin(), call.context.target());
-          Results.register(call.task, Results.of(probe, call.when().isEmpty(), judged));
-        });
   }
 }

@@ -11,6 +11,7 @@ import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.manifest.schema.Formats;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,9 @@ import java.util.stream.Stream;
 /** {@code get_url} and {@code unarchive}. */
 final class DownloadModules {
   private static final Pattern STRIP = Pattern.compile("--strip(?:-components)?[= ](\\d+)");
+
+  private static final Pattern OF_THE_NODE =
+      Pattern.compile("^(?:file:|\\w+://(?:localhost|127\\.[\\d.]+|\\[::1])(?:[:/]|$))");
 
   private DownloadModules() {}
 
@@ -27,26 +31,57 @@ final class DownloadModules {
     arguments.ignore("timeout", "tmp_dest", "use_proxy");
     arguments.expect(true, "validate_certs");
     Optional<Value> checksum = arguments.text("checksum").map(DownloadModules::checksum);
-    if (arguments.flag(false, "force") && checksum.isEmpty()) {
-      call.notes.add("the URL is pinned to what it holds the first time");
-    }
+    boolean forced = arguments.flag(false, "force");
+    requireReachable(url, call);
     Value path = PathModules.within(arguments.require("dest"), url, call);
-    Attributes.of(call)
-        .setOn(call.declare(Kind.FILE, path).set("url", url).set("checksum", checksum));
+    boolean once = Guards.takeMissing(call, path);
+    Attributes attributes = Attributes.of(call);
+    Declaration entry = call.declare(Kind.FILE, path).set("url", url).set("checksum", checksum);
+    attributes.setOn(entry);
+    if (once) {
+      PathModules.writeOnce(entry, Trees.scalar(false), attributes, call);
+    } else if (checksum.isEmpty() && forced) {
+      entry.set("overwrite", Trees.scalar(true));
+      call.notes.add("the URL is pinned to what it holds the first time");
+    } else if (checksum.isEmpty()) {
+      entry.note(
+          "the URL is pinned to what it holds the first time, and a file that holds anything else is replaced");
+    }
+  }
+
+  /** Ansible does not fetch an edited file again, as it is newer than the server's. */
+  static void leaveToEdits(Call call, Value path) {
+    call.earlier()
+        .filter(entry -> entry.kind() == Kind.FILE && entry.fields().containsKey("url"))
+        .filter(entry -> Stream.of("checksum", "overwrite").noneMatch(entry.fields()::containsKey))
+        .filter(entry -> YamlText.flow(entry.name()).equals(YamlText.flow(path)))
+        .forEach(
+            download ->
+                call.effects.add(
+                    () ->
+                        download
+                            .set("overwrite", Trees.scalar(false))
+                            .note(
+                                "later tasks edit its file, so that is written only if it is missing")));
+  }
+
+  private static void requireReachable(Value url, Call call) {
+    if (call.preview(url).orElse(Set.of()).stream().anyMatch(OF_THE_NODE.asPredicate())) {
+      throw new Untranslatable(
+          "its URL means the node itself, and Drover fetches on the controller",
+          "use curl in a guarded command");
+    }
   }
 
   static void unarchive(Call call) {
     Arguments arguments = call.arguments;
     Attributes attributes = Attributes.of(call);
-    if (attributes.mode().isPresent()
-        || Stream.of(attributes.owner(), attributes.group())
-            .flatMap(Optional::stream)
-            .anyMatch(name -> !Trees.string(name).equals("root"))) {
+    if (attributes.mode().isPresent()) {
       throw new Untranslatable(
-          "what Drover unpacks belongs to root, and keeps its own modes",
-          "add a `chown` command with `on_change`");
+          "what Drover unpacks keeps its own modes", "add a `chmod` command with `on_change`");
     }
     Declaration entry = call.declare(Kind.ARCHIVE, arguments.require("dest"));
+    attributes.setOn(entry);
     if (arguments.flag(false, "remote_src") || !arguments.flag(true, "copy")) {
       fromTheNode(entry, arguments.require("src"), call);
     } else {
@@ -79,6 +114,7 @@ final class DownloadModules {
         || call.preview(source)
             .filter(all -> !all.isEmpty() && all.stream().allMatch(Formats::isUrl))
             .isPresent()) {
+      requireReachable(source, call);
       entry.set("url", source);
       return;
     }

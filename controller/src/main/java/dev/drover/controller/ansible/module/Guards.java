@@ -5,6 +5,7 @@ import dev.drover.controller.ansible.source.Escapes;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Words;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds, in a command's conditions, one that asks whether its work is done. */
+/** Finds, in a task's conditions, one that asks whether its work is done. */
 final class Guards {
   private static final String PROBE = "facts\\.probes\\.(?<probe>\\w+)";
   private static final String TEXT = "(?<text>'[^']*'|\"[^\"]*\"|[\\w.]+)";
@@ -20,6 +21,15 @@ final class Guards {
   private record Shape(Pattern condition, String field, String guard) {
     Shape(String condition, String field, String guard) {
       this(Pattern.compile(condition), field, guard);
+    }
+
+    Matcher partsOf(String written) {
+      return condition.matcher(written.replaceAll("(" + Jinja.STRING + ")|[()]", "$1").strip());
+    }
+
+    Optional<Probe> probeIn(String written, Call call) {
+      Matcher parts = partsOf(written);
+      return parts.matches() ? call.draft().probe(parts.group("probe")) : Optional.empty();
     }
   }
 
@@ -46,16 +56,15 @@ final class Guards {
    */
   static Map<String, Value> take(Call call) {
     for (String condition : call.when()) {
-      String bare = condition.replaceAll("(" + Jinja.STRING + ")|[()]", "$1").strip();
       for (Shape shape : SHAPES) {
-        Matcher parts = shape.condition().matcher(bare);
-        Optional<Probe> probe =
-            parts.matches() ? call.draft().probe(parts.group("probe")) : Optional.empty();
+        Optional<Probe> probe = shape.probeIn(condition, call);
         if (probe.isPresent()) {
-          call.drop(condition);
-          call.effects.add(() -> call.draft().answer(probe.get().name(), false));
+          drop(condition, probe.get(), call);
+          Matcher parts = shape.partsOf(condition);
           String text =
-              shape.condition().pattern().contains("<text>") ? quoted(parts.group("text")) : "";
+              shape.condition().pattern().contains("<text>") && parts.matches()
+                  ? quoted(parts.group("text"))
+                  : "";
           return Map.of(
               shape.field(),
               Trees.text(shape.guard().formatted(Trees.string(probe.get().subject()), text)));
@@ -63,6 +72,32 @@ final class Guards {
       }
     }
     return Map.of();
+  }
+
+  /**
+   * Takes away a condition that asks only whether the task's own path is missing, if there is one.
+   */
+  static boolean takeMissing(Call call, Value path) {
+    for (String condition : call.when()) {
+      for (Shape shape : SHAPES) {
+        Optional<Probe> probe =
+            shape
+                .probeIn(condition, call)
+                .filter(asked -> shape.field().equals("creates"))
+                .filter(asked -> YamlText.flow(asked.subject()).equals(YamlText.flow(path)));
+        if (probe.isPresent()) {
+          drop(condition, probe.get(), call);
+          call.drop(probe.get().answer() + ".exists is defined");
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static void drop(String condition, Probe probe, Call call) {
+    call.drop(condition);
+    call.effects.add(() -> call.draft().answer(probe.name(), false));
   }
 
   private static String quoted(String code) {

@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.module;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Jinja;
@@ -14,11 +15,13 @@ import dev.drover.controller.manifest.tree.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** {@code lineinfile}, {@code blockinfile} and {@code replace}. */
+/** {@code lineinfile}, {@code blockinfile}, {@code replace} and {@code ini_file}. */
 final class LineModules {
   private static final Pattern ACROSS_LINES =
       Pattern.compile("\n|\\\\[nAZ]|\\(\\?[a-z]*s[a-z]*\\)|\\[\\\\s\\\\S]");
@@ -27,7 +30,7 @@ final class LineModules {
 
   static void line(Call call) {
     Arguments arguments = call.arguments;
-    arguments.expect(false, "backrefs");
+    boolean refers = arguments.flag(false, "backrefs");
     arguments.expect(false, "firstmatch");
     Map<String, Value> fields = new LinkedHashMap<>();
     arguments.text("regexp", "regex").ifPresent(pattern -> fields.put("match", pattern));
@@ -40,8 +43,46 @@ final class LineModules {
     if (fields.get("line") instanceof Text line && line.text().stripTrailing().contains("\n")) {
       throw new Untranslatable("its `line` is several lines", "use `blockinfile`");
     }
-    declare(
-        call, fields, fields.containsKey("match") && isVarying(fields, "match") ? "match" : "line");
+    if (refers) {
+      withReferences(call, fields);
+      return;
+    }
+    RivalLines.note(
+        call,
+        declare(
+            call,
+            fields,
+            fields.containsKey("match") && isVarying(fields, "match") ? "match" : "line"));
+  }
+
+  /** Such a line is never added: it only takes the place of one that matches. */
+  private static void withReferences(Call call, Map<String, Value> written) {
+    Value pattern = written.get("match");
+    Value line = written.get("line");
+    if (pattern == null || line == null || call.arguments.presence().isPresent()) {
+      throw new Untranslatable(
+          "it has `backrefs`, and does not replace a line", "leave out `backrefs`");
+    }
+    Map<String, Value> fields = new LinkedHashMap<>();
+    fields.put("match", Trees.text("^.*?(?:" + Trees.string(pattern) + ").*$"));
+    fields.put("replace", line);
+    call.notes.add("every line that matches is replaced, not only the last");
+    declare(call, fields, "match");
+  }
+
+  static void ini(Call call) {
+    Arguments arguments = call.arguments;
+    arguments.expect(true, "exclusive");
+    arguments.expect(false, "allow_no_value");
+    Map<String, Value> fields = new LinkedHashMap<>();
+    for (String name : List.of("section", "option", "value")) {
+      arguments.text(name).ifPresent(text -> fields.put(name, text));
+    }
+    if (arguments.flag(false, "no_extra_spaces")) {
+      fields.put("spaces", Trees.scalar(false));
+    }
+    fields.put("create", Trees.scalar(true));
+    declare(call, fields, "section", "option");
   }
 
   static void block(Call call) {
@@ -86,8 +127,9 @@ final class LineModules {
         || !fields.containsKey("line");
   }
 
-  /** {@code identifying} is the field that tells the edits of one file apart. */
-  private static void declare(Call call, Map<String, Value> fields, String identifying) {
+  /** {@code identifying} are the fields that tell the edits of one file apart. */
+  @CanIgnoreReturnValue
+  private static Declaration declare(Call call, Map<String, Value> fields, String... identifying) {
     Arguments arguments = call.arguments;
     Value path = arguments.require("path", "dest", "destfile", "name");
     arguments.presence().ifPresent(state -> fields.put("state", state));
@@ -110,13 +152,16 @@ final class LineModules {
       }
       attributes.setOn(call.declare(Kind.FILE, path));
     }
-    String file = Jinja.baseName(Trees.string(path));
+    DownloadModules.leaveToEdits(call, path);
+    List<Value> parts =
+        Stream.concat(
+                Stream.of(path), Stream.of(identifying).map(fields::get).filter(Objects::nonNull))
+            .toList();
     Declaration entry =
         call.declare(
-            Kind.LINE,
-            call.label(
-                Slugs.of(file, "line"), List.of(path, fields.getOrDefault(identifying, path))));
+            Kind.LINE, call.label(Slugs.of(Jinja.baseName(Trees.string(path)), "line"), parts));
     entry.set("path", path);
     fields.forEach(entry::set);
+    return entry;
   }
 }

@@ -11,11 +11,9 @@ final class Modules {
   private static final Map<String, Consumer<Call>> ALL = new HashMap<>();
   private static final Map<String, String> ADVICE =
       Map.of(
-          "assert|fail", "put it in a template with `mandatory`, or make it a check",
-          "git|subversion", "fetch a release with `archives`",
-          "cron|cronvar", "write a file in /etc/cron.d, or a timer under `services`",
+          "subversion", "fetch a release with `archives`",
           "ufw|firewalld|iptables", "write the firewall's own files, and reload its service",
-          "ini_file|xml", "use `lines`, or a `template` of the whole file",
+          "xml", "use `lines`, or a `template` of the whole file",
           "filesystem", "give the mount `format: if-blank`",
           "slurp|find|getent|\\w+_facts|\\w+_info", "ask the node with a probe",
           "uri", "wait with an `http` check, or call curl in a guarded command",
@@ -49,7 +47,17 @@ final class Modules {
     add("wait_for", SystemModules::waitFor);
     add("reboot", SystemModules::reboot);
     add("command shell script", CommandModules::command);
-    add("stat", CommandModules::stat);
+    add("stat", Questions::stat);
+    add("assert fail", Assertions::translate);
+    add("ini_file", LineModules::ini);
+    add("pacman", PackageModules::pacman);
+    add("rpm_key", RepositoryModules::rpmKey);
+    add("zypper_repository", ScriptedModules::zypperRepository);
+    add("cron", ScriptedModules::cron);
+    add("git", ScriptedModules::git);
+    add("mysql_db", ScriptedModules::mysqlDatabase);
+    add("mysql_user", ScriptedModules::mysqlUser);
+    add("seboolean", SelinuxModules::bool);
   }
 
   private Modules() {}

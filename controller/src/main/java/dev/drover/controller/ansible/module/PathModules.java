@@ -6,6 +6,7 @@ import dev.drover.controller.ansible.source.Folders;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.Words;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import dev.drover.controller.template.Templates;
@@ -46,6 +47,11 @@ final class PathModules {
                         new Untranslatable(
                             "its `state` is not known", "make one task for each state"))
             : Set.of(Trees.string(state));
+    if (states.equals(Set.of("absent")) && !state.templated() && !call.triggers().isEmpty()) {
+      removeAfterAChange(call, path);
+      return;
+    }
+    boolean once = states.equals(Set.of("touch")) && Guards.takeMissing(call, path);
     if (states.contains("file")) {
       Safeguards.requireTheFile(call);
     }
@@ -59,17 +65,43 @@ final class PathModules {
               ? call.declareIf(Jinja.operandOf(state) + " == " + Jinja.quote(one), kind, path)
               : call.declare(kind, path);
       switch (one) {
-        case "directory", "file", "touch" -> attributes.setOn(entry);
+        case "directory" -> directory(entry, attributes, call);
+        case "file", "touch" -> attributes.setOn(entry);
         case "link" ->
             link(entry, target.orElseThrow(() -> arguments.missing("src")), attributes, call);
         case "absent" -> absent(entry);
         default -> throw arguments.unsupported("state", one);
+      }
+      if (once) {
+        writeOnce(entry.set("content", ""), Trees.scalar(false), attributes, call);
       }
     }
     if (state.templated()) {
       call.notes.add(
           "it covers only the states that its variables give today: " + String.join(", ", states));
     }
+  }
+
+  /** Ansible gives the parents that it makes the same mode and owners. */
+  private static void directory(Declaration entry, Attributes attributes, Call call) {
+    attributes.setOn(entry);
+    String path = Trees.string(entry.name()).replaceFirst("/+$", "");
+    String parent =
+        path.substring(0, Math.max(0, path.length() - Jinja.baseName(path).length() - 1));
+    boolean owned =
+        attributes.owner().filter(owner -> !Trees.string(owner).equals("root")).isPresent();
+    if (owned && !path.matches("/[^/{]*") && !isDirectory(Trees.text(parent), call)) {
+      call.notes.add("any parent directory that is missing is made for root, with mode 755");
+    }
+  }
+
+  /** A leading {@code ~user} is left for the shell, which expands it as Ansible does. */
+  private static void removeAfterAChange(Call call, Value path) {
+    String text = Trees.string(path);
+    String home = text.replaceFirst("(?s)^(~[\\w-]*/)?.*", "$1");
+    call.declare(Kind.COMMAND, call.label("remove", List.of(path)))
+        .set("run", "rm -rf -- " + home + Words.quote(Trees.text(text.substring(home.length()))))
+        .link("on_change", call.triggers());
   }
 
   private static void link(Declaration entry, Value target, Attributes attributes, Call call) {
@@ -104,7 +136,7 @@ final class PathModules {
                           .isPresent())) {
         throw new Untranslatable("its `content` is not text", "add `| to_json`");
       }
-      finish(call.declare(Kind.FILE, destination).set("content", content), call);
+      write(call, destination, "content", content.get());
       return;
     }
     LocalFile source =
@@ -114,10 +146,7 @@ final class PathModules {
       copyFolder(call, source, destination);
       return;
     }
-    finish(
-        call.declare(Kind.FILE, within(destination, source.name(), call))
-            .set("source", source.source()),
-        call);
+    write(call, within(destination, source.name(), call), "source", source.source());
   }
 
   static void template(Call call) {
@@ -129,10 +158,7 @@ final class PathModules {
             call,
             call.arguments.raw("src").orElseThrow(() -> call.arguments.missing("src")),
             "templates");
-    finish(
-        call.declare(Kind.FILE, within(destination, source.name(), call))
-            .set("template", TemplateSource.of(source)),
-        call);
+    write(call, within(destination, source.name(), call), "template", TemplateSource.of(source));
   }
 
   /** The path that a file gets, where {@code destination} may be the directory to put it in. */
@@ -164,14 +190,25 @@ final class PathModules {
     }
   }
 
-  private static void finish(Declaration entry, Call call) {
-    if (!call.arguments.flag(true, "force")) {
-      throw new Untranslatable(
-          "it writes the file only if there is none", "use a command with `creates`");
-    }
+  private static void write(Call call, Value path, String field, Value content) {
+    Optional<Value> force =
+        call.arguments.switchOf("force").filter(flag -> !Trees.flag(flag).orElse(false));
+    Optional<Value> overwrite =
+        Guards.takeMissing(call, path) ? Optional.of(Trees.scalar(false)) : force;
     call.arguments.expect(false, "follow");
-    Attributes.of(call).setOn(entry);
+    Attributes attributes = Attributes.of(call);
+    Declaration entry = call.declare(Kind.FILE, path).set(field, content);
+    attributes.setOn(entry);
     entry.set("validate", call.arguments.text("validate"));
+    overwrite.ifPresent(flag -> writeOnce(entry, flag, attributes, call));
+  }
+
+  static void writeOnce(Declaration entry, Value overwrite, Attributes attributes, Call call) {
+    entry.set("overwrite", overwrite);
+    if (!attributes.isEmpty()) {
+      call.notes.add(
+          "a file that is there already keeps its content, but gets the mode and owners");
+    }
   }
 
   private static Value below(Value folder, Value file) {
@@ -200,6 +237,13 @@ final class PathModules {
                 "/tmp",
                 "/opt",
                 "/root",
+                "/home",
+                "/run",
+                "/var",
+                "/var/cache",
+                "/var/lib",
+                "/var/log",
+                "/usr/local",
                 "/usr/bin",
                 "/usr/local/bin",
                 "/usr/local/sbin",

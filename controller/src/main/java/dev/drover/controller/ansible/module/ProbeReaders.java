@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.variable.AskedFacts;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
@@ -33,23 +34,21 @@ final class ProbeReaders {
   /** The probes that some values read. They count as used once the task is accepted. */
   @CanIgnoreReturnValue
   static List<Probe> readIn(Call call, List<Value> values) {
-    List<Probe> probes =
-        Probe.readBy(values).stream().flatMap(name -> call.draft().probe(name).stream()).toList();
+    Set<String> names = Probe.readBy(values);
+    names.forEach(
+        name -> AskedFacts.commandOf(name).ifPresent(command -> supply(name, command, call)));
+    List<Probe> probes = names.stream().flatMap(name -> call.draft().probe(name).stream()).toList();
     for (Probe probe : probes) {
-      if (Preview.texts(
-              call.context
-                  .project()
-                  .preview()
-                  .trials(call.context.hosts(), List.of(), Optional.empty()),
-              probe.subject())
-          .isEmpty()) {
+      Value loop = Trees.list(probe.terms().loop().map(Trees::expression).stream().toList());
+      if (!isKnownBeforeAsking(Trees.list(List.of(probe.subject(), loop)), call)) {
         throw new Untranslatable(
             "the question of "
                 + probe.origin().place()
-                + " depends on facts or secrets, which a probe cannot",
+                + " depends on a secret or on another answer, which a probe cannot",
             "write its path or command out");
       }
       if (!probe.isPath()
+          && !probe.terms().required()
           && call.draft().sequence().stream().anyMatch(earlier -> installs(earlier, probe, call))) {
         throw new Untranslatable(
             "the command of "
@@ -60,6 +59,22 @@ final class ProbeReaders {
       call.effects.add(() -> call.draft().answer(probe.name(), true));
     }
     return probes;
+  }
+
+  static boolean isKnownBeforeAsking(Value value, Call call) {
+    List<Value> reads = call.behind(value);
+    return Probe.readBy(reads).isEmpty() && !Safeguards.readsASecret(reads);
+  }
+
+  private static void supply(String name, String command, Call call) {
+    Probe.Terms always = new Probe.Terms(List.of(), Optional.empty(), true, List.of());
+    Probe probe =
+        new Probe(
+            name, "run", Trees.text(command), always, call.task.origin(), call.context.target());
+    call.effects.add(() -> probe.role().supply(probe));
+    if (name.equals(AskedFacts.SERVICES)) {
+      call.notes.add("it sees the units from before the run, and is undone if they change");
+    }
   }
 
   /**
@@ -94,11 +109,18 @@ final class ProbeReaders {
     if (probe.isPath() ? makes(entry, probe, call) : asksAbout(probe, entry, call)) {
       throw unsteady();
     }
+    if (probe.isPath()
+        && (probe.terms().loop().isPresent() || call.preview(probe.subject()).isEmpty())) {
+      throw new Untranslatable(
+          "facts or items choose the path of "
+              + probe.origin().place()
+              + ", so the manifest might change its answer",
+          "write that path out");
+    }
     if (probe.isPath()) {
       call.effects.add(() -> readers.add(new Reader(probe, entry.origin())));
-    } else {
-      call.notes.add("it is undone if the answer of " + probe.origin().place() + " changes");
     }
+    call.notes.add("it is undone if the answer of " + probe.origin().place() + " changes");
   }
 
   /** A download that a command decides on is nearly always one of the program that it runs. */

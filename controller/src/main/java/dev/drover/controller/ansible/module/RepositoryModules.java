@@ -2,10 +2,12 @@ package dev.drover.controller.ansible.module;
 
 import com.google.common.base.CharMatcher;
 import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
+import dev.drover.controller.manifest.schema.Formats;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -74,16 +76,34 @@ final class RepositoryModules {
           "it does not add one key from a URL or from `data`",
           "give the key to its entry under `repositories`");
     }
-    String path =
-        "/etc/apt/trusted.gpg.d/"
-            + Slugs.of(call.context.target().name() + " " + call.task.title(), "key")
-            + ".asc";
+    String path = "/etc/apt/trusted.gpg.d/" + keyName(call);
     call.declare(Kind.FILE, Trees.text(path))
         .set("url", arguments.text("url"))
         .set("content", arguments.text("data"))
         .set("mode", "0644");
     call.notes.add(
         "the key goes to a file of its own; if it is not armoured, end the name in .gpg");
+  }
+
+  static void rpmKey(Call call) {
+    Value key = call.arguments.require("key");
+    if (call.arguments.presence().isPresent()
+        || call.loops()
+        || !call.preview(key).orElse(Set.of()).stream().allMatch(Formats::isUrl)) {
+      throw new Untranslatable(
+          "it does not add one key from a URL", "give the key to its entry under `repositories`");
+    }
+    String path = "/etc/pki/rpm-gpg/" + keyName(call);
+    Declaration file =
+        call.declare(Kind.FILE, Trees.text(path)).set("url", key).set("mode", "0644");
+    call.declare(Kind.COMMAND, call.label("rpm-key", List.of()))
+        .set("run", Trees.texts(List.of("rpm", "--import", path)))
+        .link("on_change", List.of(file));
+    call.notes.add("the key also goes to a file, and is imported only when that changes");
+  }
+
+  private static String keyName(Call call) {
+    return Slugs.of(call.context.target().name() + " " + call.task.title(), "key") + ".asc";
   }
 
   static void deb822(Call call) {

@@ -38,8 +38,8 @@ final class Results {
           "\\.stdout_lines", "%s.stdout.splitlines()",
           "\\.failed|\\s+is\\s+(?:failed|not\\s+succe\\w+)", "(not %s.ok)",
           "\\s+is\\s+(?:succe\\w+|not\\s+failed)", "%s.ok");
-  private static final Pattern ASKS_IF_DEFINED =
-      Pattern.compile("\\s+is\\s+(?:not\\s+)?(?:un)?defined");
+  private static final Pattern ONE_OF_A_LOOP =
+      Pattern.compile("\\.results(\\[(?:loop\\.index0|\\d+)])");
 
   private final List<List<Declaration>> changes = new ArrayList<>();
 
@@ -50,30 +50,49 @@ final class Results {
         .ifPresent(name -> task.context().hosts().forEach(host -> host.set(name, result)));
   }
 
-  /**
-   * The result of a question.
-   *
-   * @param always whether Ansible asked it under no condition
-   * @param judged whether {@code failed_when}, and not the exit status, says if it failed
-   */
-  static Definition of(Probe probe, boolean always, boolean judged) {
+  /** The result of a question, which {@code call} asked. */
+  static Definition of(Probe probe, Call call) {
+    boolean judged = call.task.keys().has("failed_when");
     return new Definition.Registered(
         read -> {
+          Matcher one = ONE_OF_A_LOOP.matcher(read.rest());
+          if (call.loops() != one.lookingAt()) {
+            throw moreThanAProbeTells(read);
+          }
+          String answer = probe.answer() + (call.loops() ? one.group(1) : "");
           for (Map.Entry<String, String> part :
               (probe.isPath() ? OF_PATHS : OF_COMMANDS).entrySet()) {
             Matcher access =
                 Pattern.compile("(?:" + part.getKey() + ")(?!\\w)").matcher(read.rest());
-            if (access.lookingAt()
-                && !(judged && part.getValue().contains(".ok"))
-                && (always
-                    || !ASKS_IF_DEFINED.matcher(read.rest().substring(access.end())).lookingAt())) {
-              return new Reads.Replacement(part.getValue().formatted(probe.answer()), access.end());
+            access.region(call.loops() ? one.end() : 0, read.rest().length());
+            if (access.lookingAt() && !(judged && part.getValue().contains(".ok"))) {
+              String code = part.getValue().formatted(answer);
+              boolean guarded =
+                  new Reads.Read(read.name(), read.rest().substring(access.end())).isGuarded();
+              if (guarded && probe.terms().when().size() < call.when().size()) {
+                throw moreThanAProbeTells(read);
+              }
+              return new Reads.Replacement(
+                  guarded ? orUndefined(code, answer, probe) : code, access.end());
             }
           }
-          throw new Untranslatable(
-              "it reads more of `" + read.name() + "` than a probe tells",
-              "a probe has `exists` and `type`, or `rc` and `stdout`");
+          throw moreThanAProbeTells(read);
         });
+  }
+
+  /** A skipped task's result has no parts, and that of a missing path has no type. */
+  private static String orUndefined(String code, String answer, Probe probe) {
+    if (!code.endsWith(")")) {
+      return code;
+    }
+    return "(%s if %s)"
+        .formatted(code, answer + (probe.isPath() ? ".exists | default(false)" : " is defined"));
+  }
+
+  private static Untranslatable moreThanAProbeTells(Reads.Read read) {
+    return new Untranslatable(
+        "it reads more of `" + read.name() + "` than a probe tells",
+        "a probe has `exists` and `type`, or `rc` and `stdout`");
   }
 
   Definition of(List<Declaration> declarations) {

@@ -7,6 +7,8 @@ import dev.drover.controller.ansible.play.Task;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.variable.Builtins;
+import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +38,8 @@ final class Safeguards {
         "it runs only when its tag is asked for",
         "run it with `drover exec`, or give it a `when`");
     refuseIf(
-        context.keyword("delegate_to").isPresent() || isLocalOnly(context),
+        !Assertions.MODULES.contains(task.module())
+            && (context.keyword("delegate_to").isPresent() || isLocalOnly(context)),
         "it runs on another machine than its host",
         "declare it on that node, or run it before `drover apply`");
     refuseIf(
@@ -99,7 +102,11 @@ final class Safeguards {
     for (Declaration declaration : call.declarations) {
       Value whole = Trees.list(List.of(declaration.name(), Trees.map(declaration.fields())));
       declaration.circumstances().trials().forEach(trial -> trial.check(whole));
-      Results.refuseChangesIn(call.readsOf(declaration));
+      List<Value> reads = call.readsOf(declaration);
+      Results.refuseChangesIn(reads);
+      if (reads.stream().anyMatch(Safeguards::readsTheVersion)) {
+        call.notes.add("`ansible_version` is always 2.14");
+      }
       requireNoSecretInTheOpen(declaration, call);
     }
   }
@@ -130,7 +137,11 @@ final class Safeguards {
                 "give a command its secret through `environment`, and keep names out of the vault"));
   }
 
-  private static boolean readsASecret(List<Value> values) {
+  private static boolean readsTheVersion(Value value) {
+    return value.any(part -> part instanceof Text text && text.text().contains(Builtins.VERSION));
+  }
+
+  static boolean readsASecret(List<Value> values) {
     return values.stream().anyMatch(part -> Reads.namesIn(part).contains("secrets"));
   }
 

@@ -33,6 +33,10 @@ final class ServiceModule {
       call.needsNothing("systemd is reloaded when a declared unit needs it");
     } else if (name.isEmpty()) {
       react(call, "daemon-reload", Trees.text("systemctl daemon-reload"), Trees.text(""));
+    } else if (triggers.isEmpty()
+        && call.task.keys().has("register")
+        && !arguments.has("state", "enabled", "masked")) {
+      Questions.unit(call, name.get());
     } else if (triggers.isEmpty()) {
       declare(call, name.get());
     } else {

@@ -1,5 +1,7 @@
 package dev.drover.controller.ansible.module;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Probe;
@@ -7,6 +9,7 @@ import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,7 +25,14 @@ final class SystemModules {
 
   static void sysctl(Call call) {
     Arguments arguments = call.arguments;
-    arguments.ignore("sysctl_file", "sysctl_set", "reload");
+    arguments.ignore("sysctl_set");
+    arguments
+        .raw("reload")
+        .filter(reload -> !Trees.flag(reload).orElse(false))
+        .ifPresent(unused -> call.notes.add("the value is also set at once"));
+    if (arguments.raw("sysctl_file").isPresent()) {
+      call.notes.add("it goes to Drover's own file, not to its `sysctl_file`");
+    }
     if (arguments.flag(false, "ignoreerrors")) {
       call.notes.add("a key that the kernel lacks fails");
     }
@@ -80,6 +90,13 @@ final class SystemModules {
         .set(
             "options",
             arguments.text("opts").filter(options -> !Trees.string(options).equals("defaults")));
+    if (!YamlText.flow(Trees.map(entry.fields())).contains("nofail")
+        && call.preview(requireNonNull(entry.fields().get("source")))
+            .map(
+                sources -> sources.stream().anyMatch(source -> source.matches("/dev/.*|[A-Z]+=.*")))
+            .orElse(true)) {
+      call.notes.add("a disk's line in fstab also gets `nofail`");
+    }
   }
 
   /** A role has one {@code system}, and so one condition for all of it. */

@@ -5,15 +5,20 @@ import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Draft;
 import dev.drover.controller.ansible.draft.Finding;
 import dev.drover.controller.ansible.draft.Origin;
+import dev.drover.controller.ansible.play.Context;
 import dev.drover.controller.ansible.play.IncludedVariables;
 import dev.drover.controller.ansible.play.Listener;
 import dev.drover.controller.ansible.play.Task;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Definition;
+import dev.drover.controller.manifest.tree.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -24,16 +29,27 @@ public final class Translator implements Listener {
       Pattern.compile("\\b(?:k3s|cilium|kubectl|kubeadm|helm)\\b");
   private static final Map<String, String> UNNEEDED =
       Map.of(
-          "debug", "it only prints",
-          "ping", "it only tests the connection",
-          "wait_for_connection", "Drover waits for its agent",
-          "setup", "facts are always gathered",
-          "gather_facts", "facts are always gathered");
+          "debug",
+          "it only prints",
+          "ping",
+          "it only tests the connection",
+          "wait_for_connection",
+          "Drover waits for its agent",
+          "setup",
+          "facts are always gathered",
+          "service_facts",
+          "a task that reads them gets a probe",
+          "gather_facts",
+          "facts are always gathered");
 
   private final Draft draft;
   private final Assets assets;
   private final Results results = new Results();
   private final ProbeReaders probeReaders = new ProbeReaders();
+
+  /** What must hold of a host that no {@code end_host} of this play has stopped. */
+  private final List<String> goingOn = new ArrayList<>();
+
   private Handlers handlers = new Handlers();
 
   public Translator(Draft draft, Assets assets) {
@@ -59,10 +75,16 @@ public final class Translator implements Listener {
   @Override
   public void endOfPlay() {
     handlers.close(draft.findings());
+    goingOn.clear();
     handlers = new Handlers();
   }
 
-  private void run(Task task, List<Declaration> notifiers) {
+  private void run(Task written, List<Declaration> notifiers) {
+    Context context = written.context();
+    for (String condition : goingOn) {
+      context = context.andSettled(condition);
+    }
+    Task task = written.in(context);
     Finding finding;
     try {
       finding = translate(task, notifiers);
@@ -99,6 +121,7 @@ public final class Translator implements Listener {
         Consumer<Call> module = Modules.named(task.module());
         Call call = new Call(task, notifiers, results, assets);
         module.accept(call);
+        SelinuxModules.label(call);
         Safeguards.afterwards(call);
         probeReaders.admit(call);
         return accept(call);
@@ -121,7 +144,8 @@ public final class Translator implements Listener {
     call.effects.forEach(Runnable::run);
     return call.unneeded()
         .map(reason -> Finding.unneeded(task.origin(), reason))
-        .orElseGet(() -> Finding.translated(task.origin(), List.copyOf(call.notes)));
+        .orElseGet(
+            () -> Finding.translated(task.origin(), call.notes.stream().distinct().toList()));
   }
 
   private Finding meta(Task task) {
@@ -129,6 +153,9 @@ public final class Translator implements Listener {
     if (action.equals("flush_handlers")) {
       flush();
       return Finding.translated(task.origin(), List.of());
+    }
+    if (action.equals("end_host")) {
+      return endHost(task);
     }
     if (Set.of("noop", "reset_connection", "clear_facts", "refresh_inventory").contains(action)) {
       return Finding.unneeded(task.origin(), "it concerns only Ansible's own run");
@@ -140,6 +167,19 @@ public final class Translator implements Listener {
         "give them a `when`");
   }
 
+  private Finding endHost(Task task) {
+    Safeguards.beforehand(task);
+    Context context = task.context();
+    List<String> when = new ArrayList<>(context.when(context.binder(Optional.empty())));
+    when.removeAll(goingOn);
+    Results.refuseChangesIn(when.stream().<Value>map(Trees::expression).toList());
+    if (context.loop().isPresent()) {
+      throw new Untranslatable("it ends a host within a loop", "give the later tasks a `when`");
+    }
+    goingOn.add(when.isEmpty() ? "false" : "not " + Jinja.operand(Jinja.allOf(when)));
+    return Finding.translated(task.origin(), List.of());
+  }
+
   private static Definition lostResult(Task task) {
     return new Definition.Lost(
         "it reads the result of " + task.origin().place() + ", which a manifest does not have",
@@ -147,6 +187,10 @@ public final class Translator implements Listener {
   }
 
   private static Untranslatable advised(Task task, Untranslatable why) {
+    if (Assertions.MODULES.contains(task.module())
+        || (task.module().equals("meta") && task.action().freeForm().equals("end_host"))) {
+      return new Untranslatable(why.problem() + ", so it stops no later task", why.nextStep());
+    }
     boolean kubernetes =
         Set.of("command", "shell", "raw", "script").contains(task.module())
             && task.action()

@@ -80,7 +80,7 @@ final class RoleFile {
     for (Probe probe : role.probes()) {
       entry(
           List.of(probe.origin()),
-          YamlText.entry(probe.name(), Trees.map(Map.of(probe.field(), probe.subject()))),
+          YamlText.entry(probe.name(), Trees.map(probe.fields())),
           YamlText::indented);
     }
   }

@@ -8,9 +8,11 @@ import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.HostVariables;
 import dev.drover.controller.ansible.variable.VariableScope;
+import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +97,29 @@ public final class Context {
   /** A binder for what a task within it reads. */
   public Binder binder(Optional<String> ownLoopVariable) {
     return new Binder(
-        project.meanings(), scope, hosts(), ownLoopVariable.or(() -> loop.map(Loop::variable)));
+        project.meanings(),
+        scope,
+        hosts(),
+        ownLoopVariable.or(() -> loop.map(Loop::variable)),
+        this::bring);
+  }
+
+  /** Copies a file that is looked up, and gives its place. One outside the project stays there. */
+  private String bring(String name) {
+    if (name.startsWith("/") || name.startsWith("~")) {
+      return name;
+    }
+    Position task = files.isEmpty() ? play.position() : Position.startOf(Iterables.getLast(files));
+    Path file =
+        Whereabouts.of(name, "files", task, this)
+            .find(name)
+            .filter(Files::isRegularFile)
+            .orElseThrow(
+                () ->
+                    new Untranslatable("there is no file `" + name + "` to look up", "restore it"));
+    Path place = project.assets().placeOf(file, role().map(Role::folder));
+    project.assets().copy(file, place);
+    return place.toString();
   }
 
   /** Its conditions, in the manifest's terms. */
@@ -209,7 +233,7 @@ public final class Context {
   }
 
   /** With one more condition that is in the manifest's terms. */
-  Context andSettled(String condition) {
+  public Context andSettled(String condition) {
     return changed(
         next ->
             next.conditions =

@@ -47,6 +47,13 @@ public record Loop(Value items, String variable) {
             control.get("loop_var").map(Trees::string).orElse("item")));
   }
 
+  /** An expression for the list of some items. */
+  public static String expressionOf(Value items) {
+    return items instanceof Text code
+        ? code.text()
+        : Jinja.expressionOf(items) + (items instanceof Mapping ? " | dict2items" : "");
+  }
+
   private static Value itemsOf(String key, Value items, Context context) {
     List<String> lists =
         items.flattened().isEmpty() || !(items instanceof Sequence all)

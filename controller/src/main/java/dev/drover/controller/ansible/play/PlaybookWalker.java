@@ -107,7 +107,8 @@ public final class PlaybookWalker {
             Slugs.of(targets.pattern(), "main") + "-play");
     DraftRole before = addRole(name + "-before", play);
     DraftRole own = addRole(name, play);
-    Context context = new Context(project, play, own, outermost);
+    Context context =
+        new Context(project, play, own, outermost.withDefaults(targets.asVariables()));
     if (settings.become()) {
       context = context.withKeywords(Trees.map(Map.of("become", Trees.scalar(true))));
     }

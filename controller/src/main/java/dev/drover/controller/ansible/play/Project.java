@@ -1,5 +1,6 @@
 package dev.drover.controller.ansible.play;
 
+import dev.drover.controller.ansible.draft.Assets;
 import dev.drover.controller.ansible.draft.Draft;
 import dev.drover.controller.ansible.inventory.Inventory;
 import dev.drover.controller.ansible.source.ProjectFiles;
@@ -14,4 +15,5 @@ public record Project(
     Definitions definitions,
     Meanings meanings,
     Preview preview,
-    Draft draft) {}
+    Draft draft,
+    Assets assets) {}

@@ -2,8 +2,11 @@ package dev.drover.controller.ansible.play;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.drover.common.Failure;
 import dev.drover.controller.ansible.inventory.Inventory;
+import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
@@ -57,6 +60,16 @@ record Targets(String pattern, List<HostVariables> hosts, Optional<String> group
             .filter(name -> groups.containsKey(name) && !name.equals(Inventory.ALL)));
   }
 
+  /** The names by which a play lists its hosts. A group's list follows the manifest. */
+  Map<String, Definition> asVariables() {
+    String list =
+        group.isPresent() || pattern.equals(Inventory.ALL)
+            ? "groups[" + Jinja.quote(pattern) + "]"
+            : Jinja.expressionOf(Trees.texts(Lists.transform(hosts, HostVariables::name)));
+    Definition definition = new Definition.Registered(read -> Reads.Replacement.of(list));
+    return Map.of("ansible_play_hosts", definition, "ansible_play_hosts_all", definition);
+  }
+
   private static boolean isKnown(String term, Patterns patterns) {
     try {
       return !patterns.match(term).isEmpty();
@@ -74,8 +87,7 @@ record Targets(String pattern, List<HostVariables> hosts, Optional<String> group
           project.definitions().of(Trees.mapAt(play, "vars").entries(), new VariableTable());
       try {
         Value bound =
-            new Binder(project.meanings(), scope.withVariables(own), nobody, Optional.empty())
-                .value(written);
+            new Binder(project.meanings(), scope.withVariables(own), nobody).value(written);
         value = project.preview().trials(nobody, List.of(), Optional.empty()).get(0).value(bound);
       } catch (Untranslatable why) {
         value = Optional.empty();

@@ -83,9 +83,9 @@ public final class ProjectFiles {
     return vaulted ? vaults.concealAll(variables, file) : variables;
   }
 
-  /** An evaluator for templates that may include the files of a project. It opens no vault. */
-  public Evaluator evaluator(Path project) {
-    return new Evaluator(project.resolve("ansible.cfg"), inputs);
+  /** An evaluator that opens no vault and no other file. */
+  public Evaluator evaluator() {
+    return Evaluator.withoutFiles(inputs);
   }
 
   /** The variables of a file or a folder that is named without its extension, in order. */

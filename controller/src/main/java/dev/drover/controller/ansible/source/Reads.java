@@ -21,6 +21,7 @@ public final class Reads {
           "(?:\\.\\w+|\\[[^\\]]*])*+\\s*(?:is\\s+(?:not\\s+)?(?:un)?defined|\\|\\s*(?:default|d))\\b");
   private static final Pattern DECLARATION =
       Pattern.compile("(?s)for\\s(.+?)\\sin\\b|set\\s([^=]+)|macro\\s(.+)");
+  private static final Pattern WITHIN = Pattern.compile("(?:^with|,)\\s*(\\w+)\\s*=(?!=)");
   private static final Set<String> KEYWORDS =
       Set.of(
           "and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False",
@@ -101,6 +102,9 @@ public final class Reads {
         if (declaration.lookingAt()) {
           names.addAll(Splitter.onPattern("\\W+").splitToList(declaration.group()));
           names.add("loop");
+        }
+        if (piece.code().matches("(?s)with\\s.*")) {
+          WITHIN.matcher(piece.code()).results().forEach(name -> names.add(name.group(1)));
         }
       }
     }

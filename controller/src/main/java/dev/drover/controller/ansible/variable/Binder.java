@@ -17,32 +17,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Rewrites what one task reads, so that in the manifest it comes to what it does in Ansible. */
 public final class Binder {
-  private static final Set<String> LOOKUPS = Set.of("lookup", "query", "q", "now");
-  private static final Pattern FACT = Pattern.compile("\\.(?!get\\b)(\\w+)|\\[['\"](\\w+)['\"]]");
-
   private static final Scope ALL_UNKNOWN = Scope.of(List.of(), name -> Unknown.UNKNOWN);
 
   private final Meanings meanings;
   private final VariableScope scope;
   private final List<HostVariables> hosts;
   private final Optional<String> loopVariable;
+  private final UnaryOperator<String> files;
   private final List<String> underWay;
   private final boolean withinPartial;
   private final Map<String, String> bound = new HashMap<>();
 
+  /** For what is read apart from any task, and so from any folder of files. */
+  public Binder(Meanings meanings, VariableScope scope, List<HostVariables> hosts) {
+    this(meanings, scope, hosts, Optional.empty(), UnaryOperator.identity());
+  }
+
+  /** {@code files} brings a file that is looked up into the site, and gives its name there. */
   public Binder(
       Meanings meanings,
       VariableScope scope,
       List<HostVariables> hosts,
-      Optional<String> loopVariable) {
-    this(meanings, scope, hosts, loopVariable, List.of(), false);
+      Optional<String> loopVariable,
+      UnaryOperator<String> files) {
+    this(meanings, scope, hosts, loopVariable, files, List.of(), false);
   }
 
   private Binder(
@@ -50,12 +54,14 @@ public final class Binder {
       VariableScope scope,
       List<HostVariables> hosts,
       Optional<String> loopVariable,
+      UnaryOperator<String> files,
       List<String> underWay,
       boolean withinPartial) {
     this.meanings = meanings;
     this.scope = scope;
     this.hosts = hosts;
     this.loopVariable = loopVariable;
+    this.files = files;
     this.underWay = underWay;
     this.withinPartial = withinPartial;
   }
@@ -162,13 +168,7 @@ public final class Binder {
 
   /** Through {@code hostvars} a name cannot be changed, and means what the inventory says. */
   private void keepForOtherHosts(String name) {
-    if (name.startsWith("ansible_")
-        && Builtins.isFact(name.substring("ansible_".length()))
-        && !name.equals("ansible_default_ipv4")) {
-      throw new Untranslatable(
-          "through `hostvars` it reads the fact `" + name + "`",
-          "use the other node's `ansible_host`, or give it a variable");
-    }
+
     for (HostVariables host : meanings.hosts()) {
       Binder plain =
           new Binder(
@@ -176,6 +176,7 @@ public final class Binder {
               VariableScope.of(scope.extra()),
               List.of(host),
               Optional.empty(),
+              files,
               underWay,
               false);
       boolean kept =
@@ -194,27 +195,23 @@ public final class Binder {
 
   private Reads.Replacement read(Reads.Read read, Set<String> own) {
     String name = read.name();
-    if (read.isCall() && LOOKUPS.contains(name)) {
-      throw new Untranslatable(
-          "it calls `" + name + "`, which an import does not follow",
-          "use a variable, a secret or a file's `source`");
+    if (Lookups.isOne(read)) {
+      return Lookups.follow(read, files);
     }
     if (loopVariable.filter(name::equals).isPresent() && !own.contains(name)) {
       return Reads.Replacement.of("item");
     }
-    Matcher fact = FACT.matcher(read.rest());
-    if (name.equals("ansible_facts") && fact.lookingAt()) {
-      String key = fact.group(1) != null ? fact.group(1) : fact.group(2);
-      if (!Builtins.isFact(key)) {
-        throw Builtins.lacking("ansible_facts." + key);
-      }
+    if (name.equals("ansible_facts")) {
+      return Builtins.ofFacts(read);
     }
     if (read.isCall() || Builtins.MAGIC.contains(name)) {
       return Reads.Replacement.of(name);
     }
     Map<Optional<Definition>, List<HostVariables>> definitions = definitionsOf(name);
     if (definitions.keySet().stream().allMatch(Optional::isEmpty)) {
-      return Reads.Replacement.of(own.contains(name) ? name : undefined(name));
+      return own.contains(name)
+          ? Reads.Replacement.of(name)
+          : Builtins.of(read).orElseGet(() -> Reads.Replacement.of(variable(name)));
     }
     if (definitions.size() == 1
         && definitions.keySet().iterator().next().orElseThrow()
@@ -225,20 +222,6 @@ public final class Binder {
         read.isGuarded() || withinPartial
             ? partial(name, definitions).orElseGet(() -> variable(name))
             : variable(name));
-  }
-
-  private String undefined(String name) {
-    if (Builtins.isGiven(name)) {
-      return name;
-    }
-    String constant = Builtins.CONSTANTS.get(name);
-    if (constant != null) {
-      return constant;
-    }
-    if (Builtins.isAnsibles(name)) {
-      throw Builtins.lacking(name);
-    }
-    return variable(name);
   }
 
   /** A variable cannot pass on that it is undefined, so its expression takes its place. */
@@ -311,7 +294,8 @@ public final class Binder {
     return Meanings.Meaning.of(
         given,
         given.form.isLazy() && given.value.templated()
-            ? new Binder(meanings, scope, among, loopVariable, deeper, given.form.isPartial())
+            ? new Binder(
+                    meanings, scope, among, loopVariable, files, deeper, given.form.isPartial())
                 .value(given.value)
             : given.value);
   }

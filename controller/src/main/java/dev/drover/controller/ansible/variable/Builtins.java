@@ -1,15 +1,23 @@
 package dev.drover.controller.ansible.variable;
 
+import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Untranslatable;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The names that no file defines. */
-final class Builtins {
+public final class Builtins {
+  /** What {@code ansible_version} becomes. */
+  public static final String VERSION =
+      "{'full': '2.14.0', 'string': '2.14.0', 'major': 2, 'minor': 14 }";
+
+  private static final Pattern KEY = Pattern.compile("\\.(?!get\\b)(\\w+)|\\[['\"](\\w+)['\"]]");
   private static final Pattern FACTS =
       Pattern.compile(
-          "distribution(?:_version|_major_version|_release)?|os_family|lsb|pkg_mgr|service_mgr|system|kernel"
+          "distribution(?:_version|_major_version|_minor_version|_release)?|os_family|lsb|pkg_mgr|service_mgr|system|kernel"
               + "|hostname|nodename|fqdn|domain|machine_id|architecture|machine|memtotal_mb"
               + "|processor_(?:vcpus|nproc|count|cores|threads_per_core)|virtualization_(?:type|role)"
               + "|default_ipv[46]|all_ipv[46]_addresses|interfaces|lo|(?:eth|en[ops]|bond|br|wl\\w+)\\d\\w*");
@@ -27,11 +35,11 @@ final class Builtins {
           "ansible_facts");
 
   /** What a read of these becomes. A playbook that asks for the version is told of a recent one. */
-  static final Map<String, String> CONSTANTS =
+  private static final Map<String, String> CONSTANTS =
       Map.of(
           "omit", "none",
           "ansible_check_mode", "false",
-          "ansible_version", "{'full': '2.14.0', 'string': '2.14.0', 'major': 2, 'minor': 14 }");
+          "ansible_version", VERSION);
 
   private static final Set<String> RESERVED =
       Set.of("node", "nodes", "groups", "secrets", "facts", "item", "hostvars");
@@ -61,7 +69,7 @@ final class Builtins {
     return RESERVED.contains(name);
   }
 
-  static boolean isFact(String name) {
+  private static boolean isFact(String name) {
     return FACTS.matcher(name).matches();
   }
 
@@ -70,12 +78,33 @@ final class Builtins {
         || (name.startsWith("ansible_") && isFact(name.substring("ansible_".length())));
   }
 
-  /** Whether Ansible would define it, as a fact or for the run. */
-  static boolean isAnsibles(String name) {
-    return name.startsWith("ansible_") || name.startsWith("getent_") || OF_A_RUN.contains(name);
+  /** What takes the place of a read of {@code ansible_facts}. */
+  static Reads.Replacement ofFacts(Reads.Read read) {
+    Matcher key = KEY.matcher(read.rest());
+    String name = key.lookingAt() ? key.group().replaceAll("\\W", "") : "";
+    if (name.isEmpty() || isFact(name)) {
+      return Reads.Replacement.of(read.name());
+    }
+    return AskedFacts.read(name, read.rest().substring(key.end()))
+        .map(asked -> new Reads.Replacement(asked.code(), key.end() + asked.swallowed()))
+        .orElseThrow(() -> lacking("ansible_facts." + name));
   }
 
-  static Untranslatable lacking(String name) {
+  /** What takes the place of a name that no file defines, if Ansible itself would define it. */
+  static Optional<Reads.Replacement> of(Reads.Read read) {
+    String name = read.name();
+    if (isGiven(name) || CONSTANTS.containsKey(name)) {
+      return Optional.of(Reads.Replacement.of(CONSTANTS.getOrDefault(name, name)));
+    }
+    if (name.startsWith("ansible_") || name.startsWith("getent_") || OF_A_RUN.contains(name)) {
+      return Optional.of(
+          AskedFacts.read(name.replaceFirst("^ansible_", ""), read.rest())
+              .orElseThrow(() -> lacking(name)));
+    }
+    return Optional.empty();
+  }
+
+  private static Untranslatable lacking(String name) {
     return new Untranslatable(
         "it reads `" + name + "`, which Drover does not have",
         "set a variable in its place, or ask the node with a probe");

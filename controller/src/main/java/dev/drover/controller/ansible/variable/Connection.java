@@ -38,7 +38,7 @@ public final class Connection {
   public Connection(HostVariables host, VariableScope scope, Preview preview) {
     Meanings meanings = new Meanings(List.of(host));
     this.host = host;
-    this.binder = new Binder(meanings, scope, List.of(host), Optional.empty());
+    this.binder = new Binder(meanings, scope, List.of(host));
     this.trial = preview.of(meanings).trials(List.of(host), List.of(), Optional.empty()).get(0);
   }
 

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -30,29 +31,41 @@ import java.util.function.Supplier;
 public final class Evaluator {
   private final Supplier<Templates> templates;
   private final Map<Value, Object> constants;
-  private final Path manifest;
+  private final BiFunction<Position, Vaults, TemplateFiles> files;
   private final Vaults vaults;
 
   /** To this one, what a vault holds is unknown, as secrets are before a node is compiled. */
   public Evaluator(Path manifest, Inputs inputs) {
+    this((origin, vaults) -> new NearbyFiles(origin, manifest, inputs, vaults), inputs);
+  }
+
+  private Evaluator(BiFunction<Position, Vaults, TemplateFiles> files, Inputs inputs) {
     this(
         Suppliers.memoize(Templates::new),
         new MapMaker().weakKeys().makeMap(),
-        manifest,
+        files,
         new Vaults(inputs, /* open= */ false));
   }
 
   private Evaluator(
-      Supplier<Templates> templates, Map<Value, Object> constants, Path manifest, Vaults vaults) {
+      Supplier<Templates> templates,
+      Map<Value, Object> constants,
+      BiFunction<Position, Vaults, TemplateFiles> files,
+      Vaults vaults) {
     this.templates = templates;
     this.constants = constants;
-    this.manifest = manifest;
+    this.files = files;
     this.vaults = vaults;
+  }
+
+  /** For a site that is not written yet: every other file that a template names is unknown. */
+  public static Evaluator withoutFiles(Inputs inputs) {
+    return new Evaluator((origin, vaults) -> (folder, name) -> Unknown.UNKNOWN, inputs);
   }
 
   public Evaluator openingVaults() {
     return new Evaluator(
-        templates, constants, manifest, new Vaults(vaults.inputs(), /* open= */ true));
+        templates, constants, files, new Vaults(vaults.inputs(), /* open= */ true));
   }
 
   /** What a template or a vault comes to, with its type. */
@@ -84,9 +97,9 @@ public final class Evaluator {
 
   /** Asks the engine about a text, and says where it is if that fails. */
   <T> Outcome<T> evaluate(Text text, Function<Templates, Outcome<T>> question) {
-    TemplateFiles files = new NearbyFiles(text.position(), manifest, vaults.inputs(), vaults);
+
     try {
-      return question.apply(templates.get().reading(files));
+      return question.apply(templates.get().reading(files.apply(text.position(), vaults)));
     } catch (TemplateFailure e) {
       Position position =
           e.file()

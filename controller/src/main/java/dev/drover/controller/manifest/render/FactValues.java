@@ -6,12 +6,11 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.drover.common.Failure;
 import dev.drover.controller.template.Scope;
-import dev.drover.controller.template.Unknown;
 import dev.drover.proto.Facts;
+import dev.drover.proto.ProbeResult;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,22 +21,16 @@ public final class FactValues {
 
   private FactValues() {}
 
-  /**
-   * The value of {@code facts}.
-   *
-   * @param probes the names of the node's probes; one that it has not answered yet is unknown
-   */
-  public static Object of(Facts facts, Set<String> probes) {
+  /** The value of {@code facts}, with that of {@code facts.probes}. */
+  public static Object of(Facts facts, Object answers) {
     requireNoPaths(facts);
-    Map<String, Object> answers = new TreeMap<>();
-    for (String name : probes) {
-      answers.put(
-          name,
-          facts.containsProbes(name) ? fields(facts.getProbesOrThrow(name)) : Unknown.UNKNOWN);
-    }
     Map<String, Object> values = fields(facts);
-    values.put("probes", Scope.of(answers));
+    values.put("probes", answers);
     return Scope.of(values);
+  }
+
+  public static Object of(ProbeResult answer) {
+    return fields(answer);
   }
 
   /** A manifest may choose a file by a fact, and a node must not steer that to any other file. */

@@ -46,7 +46,11 @@ public final class Renderer {
 
   /** For templates that may never count, as a condition that guards them is not known. */
   public Renderer quiet() {
-    return new Renderer(evaluator, scope, new Problems());
+    return reportingTo(new Problems());
+  }
+
+  public Renderer reportingTo(Problems others) {
+    return new Renderer(evaluator, scope, others);
   }
 
   /** A renderer that sees one more name, or another value of one. */

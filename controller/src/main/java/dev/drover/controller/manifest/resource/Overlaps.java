@@ -59,7 +59,7 @@ final class Overlaps {
     for (CompiledResource earlier : rivals) {
       Resource first = earlier.resource();
       Resource second = later.resource();
-      if (second.hasLine() && first.getFile().hasData()) {
+      if (second.hasLine() && keepsContent(first.getFile())) {
         refuseEdit(later, earlier);
       } else if (first.hasLine() && second.hasService()) {
         refuseEdit(earlier, later);
@@ -123,9 +123,12 @@ final class Overlaps {
         refuseEdit(rival, holder);
       } else if (isAbsent(rival.resource()) != isAbsent(holder.resource())
           || differ(
-              holder.resource().getDirectory().getOwner(), file.getOwner() + directory.getOwner())
+              holder.resource().getDirectory().getOwner()
+                  + holder.resource().getArchive().getOwner(),
+              file.getOwner() + directory.getOwner())
           || differ(
-              holder.resource().getDirectory().getGroup(),
+              holder.resource().getDirectory().getGroup()
+                  + holder.resource().getArchive().getGroup(),
               file.getGroup() + directory.getGroup())) {
         problems.add(
             rival.position(),
@@ -144,6 +147,10 @@ final class Overlaps {
         line.fields().positionOf("path"),
         nameOf(owner) + " gives this file's whole content",
         "make the edit there");
+  }
+
+  private static boolean keepsContent(FileResource file) {
+    return file.hasData() && (!file.hasOverwrite() || file.getOverwrite());
   }
 
   /** Whether the resource has the only say in what is at a file's path. */

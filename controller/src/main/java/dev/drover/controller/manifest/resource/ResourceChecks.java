@@ -37,6 +37,8 @@ final class ResourceChecks {
   private static final Pattern KERNEL_ARGUMENT =
       Pattern.compile("\\w[\\w.-]*+(?:=[\\w.,:/=@%!+-]*+)?");
   private static final Pattern PACKAGE = Pattern.compile("\\w[\\w.+-]*(:[a-z0-9]+)?(?<!-)");
+  private static final Pattern OPTION = Pattern.compile("--?\\w.*");
+  private static final Pattern INI_OPTION = Pattern.compile("[^#;\\[\\s].*(?<!\\s)");
   private static final Pattern PARAMETER = Pattern.compile("\\w[\\w.-]*");
   private static final Pattern PASSWORD = Pattern.compile("(?i)(^|,)(pass|password\\d?|secret)=");
   private static final Pattern WITH_LOGIN = Pattern.compile("://[^/]*@");
@@ -104,6 +106,11 @@ final class ResourceChecks {
         "name",
         "this is not the name of a package",
         "give a version under `version`");
+    require(
+        resource.getOptionsList().stream().allMatch(OPTION.asMatchPredicate()),
+        "options",
+        "one of these is not an option",
+        "write each like `--name` or `--name=value`");
   }
 
   private void module(ModuleResource module) {
@@ -216,6 +223,12 @@ final class ResourceChecks {
         !file.getName().endsWith("/"), "name", "a file's path cannot end in `/`", "add its name");
     require(
         !file.hasLink() || !file.getLink().isEmpty(), "link", "`link` is empty", "name a target");
+    require(
+        !file.hasOverwrite()
+            || Stream.of("content", "source", "template", "url").anyMatch(fields::has),
+        "overwrite",
+        "`overwrite` goes with a content",
+        "remove it");
     validator(file.hasValidate(), file.getValidate());
   }
 
@@ -232,6 +245,33 @@ final class ResourceChecks {
         "this marker would start and end a block with the same line",
         "put `{mark}` where BEGIN and END belong");
     validator(line.hasValidate(), line.getValidate());
+    if (line.hasSection() || line.hasOption() || line.hasValue()) {
+      option(line);
+    }
+  }
+
+  private void option(LineResource line) {
+    boolean absent = line.getState() == Presence.PRESENCE_ABSENT;
+    require(
+        absent
+            ? line.hasOption() || !line.getSection().isEmpty()
+            : line.hasOption() && line.hasValue(),
+        "name",
+        "an edit of an INI file needs `option` and `value`",
+        "add them; to remove a whole `section`, name it with `state: absent`");
+    require(
+        !line.hasOption() || INI_OPTION.matcher(line.getOption()).matches(),
+        "option",
+        "this would not be read back as an option",
+        "write a name that starts with none of `#;[` and has no space at its ends");
+    for (String other :
+        List.of("line", "block", "replace", "match", "insert_after", "insert_before")) {
+      require(
+          !fields.has(other),
+          other,
+          "`" + other + "` does not go with `section` or `option`",
+          "remove it");
+    }
   }
 
   private void validator(boolean present, String command) {
@@ -278,6 +318,13 @@ final class ResourceChecks {
   }
 
   private void condition(CheckResource check) {
+    if (check.hasFail()) {
+      boolean secret = fields.get("fail").orElseThrow().isSecret();
+      problems.add(
+          fields.positionOf("fail"),
+          secret ? "this check fails, and its message holds a secret" : check.getFail(),
+          "mend what the check's `when` reads");
+    }
     notEmpty("run", check.getRunCount());
     Matcher endpoint = ENDPOINT.matcher(check.getTcp());
     require(

@@ -148,7 +148,7 @@ final class ResourceCompiler {
     return switch (kind) {
       case SYSTEM -> Set.of("hostname", "locale");
       case USER -> Set.of("groups", "home", "shell");
-      case PACKAGE -> Set.of("version");
+      case PACKAGE -> Set.of("version", "options");
       case MOUNT -> Set.of("source", "type", "options");
       case FILE, LINE -> Set.of("validate");
       case COMMAND -> Set.of("run", "unless", "args", "creates", "user");
@@ -185,8 +185,8 @@ final class ResourceCompiler {
       if (origin.isSecret() || fields.get("checksum").filter(Value::isSecret).isPresent()) {
         problems.add(
             origin.position(),
-            "this URL cannot be fetched, and the cause would show a secret",
-            "check the URL, the secret and the checksum");
+            "this file or URL cannot be read, and the cause would show a secret",
+            "check its name, the secret and the checksum");
       } else {
         problems.add(origin.position(), failure);
       }
@@ -215,7 +215,18 @@ final class ResourceCompiler {
               return Text.ofTemplateFile(
                   fields.positionOf("template").nameOf(file, inputs), inputs.text(file));
             });
-    return declarer.renderer().text(template);
+    if (!fields.get("template").orElseThrow().isSecret()) {
+      return declarer.renderer().text(template);
+    }
+    Problems naming = new Problems();
+    Value rendered = declarer.renderer().reportingTo(naming).text(template);
+    if (!naming.list().isEmpty()) {
+      problems.add(
+          fields.positionOf("template"),
+          "this template fails, and its name holds a secret",
+          "write its name out to see why");
+    }
+    return rendered;
   }
 
   private static void keepOnlyIdentity(Resource.Builder resource, ResourceId id) {

@@ -1,0 +1,121 @@
+package dev.drover.controller.ansible.module;
+
+import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Probe;
+import dev.drover.controller.ansible.source.Reads;
+import dev.drover.controller.ansible.source.Slugs;
+import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.Words;
+import dev.drover.controller.ansible.variable.Definition;
+import dev.drover.controller.manifest.tree.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The tasks that only ask something of a node, and become probes if a later one reads them. */
+final class Questions {
+  private static final Pattern UNIT_FILE =
+      Pattern.compile("\\.status(?:\\.FragmentPath\\b|\\[['\"]FragmentPath['\"]])");
+
+  private Questions() {}
+
+  static void stat(Call call) {
+    call.arguments.ignore(
+        "get_checksum", "get_mime", "get_attributes", "get_md5", "checksum_algorithm");
+    call.arguments.expect(false, "follow");
+    ask(
+        call,
+        "path",
+        call.arguments.require("path", "dest", "name"),
+        false,
+        probe -> Results.of(probe, call));
+  }
+
+  /** Ansible goes no further on a host where it fails, so its readers see only a success. */
+  static void command(Call call) {
+    if (Identity.of(call).isPresent() || call.context.keyword("environment").isPresent()) {
+      throw new Untranslatable(
+          "a probe runs as root, with no `environment`", "put `runuser` or `env` in the command");
+    }
+    ask(
+        call,
+        "run",
+        Trees.text(CommandLine.of(call).line()),
+        !call.mayFail(),
+        probe -> Results.of(probe, call));
+  }
+
+  /** Of a unit's status, only where its file is stays the same while a manifest manages it. */
+  static void unit(Call call, Value name) {
+    ask(
+        call,
+        "run",
+        Trees.text(
+            "systemctl show --value --property FragmentPath -- " + Words.quote(name) + " | grep ."),
+        true,
+        probe ->
+            new Definition.Registered(
+                read -> {
+                  Matcher access = UNIT_FILE.matcher(read.rest());
+                  if (!access.lookingAt() || call.loops()) {
+                    throw new Untranslatable(
+                        "it reads the status of a unit, which a run changes",
+                        "declare the state that should last");
+                  }
+                  return new Reads.Replacement(probe.answer() + ".stdout", access.end());
+                }));
+  }
+
+  private static void ask(
+      Call call,
+      String field,
+      Value subject,
+      boolean required,
+      Function<Probe, Definition> result) {
+    if (call.context.loop().isPresent()) {
+      throw new Untranslatable(
+          "it asks within the loop of an include", "give the task the loop itself");
+    }
+    String name =
+        Slugs.of(call.task.keys().get("register").map(Trees::string).orElse(""), "answer")
+            .replace('-', '_');
+    // Every host may read what Ansible asks only of the first.
+    call.onlyHost().ifPresent(call::drop);
+    List<String> when =
+        call.when().stream().filter(condition -> isKnownBeforeAsking(condition, call)).toList();
+    Probe.Terms terms =
+        new Probe.Terms(when, call.items(), required, differences(call, when, required));
+    Probe wanted =
+        new Probe(name, field, subject, terms, call.task.origin(), call.context.target());
+    call.needsNothing("no translated task reads its result");
+    call.effects.add(() -> Results.register(call.task, result.apply(call.draft().ask(wanted))));
+  }
+
+  private static boolean isKnownBeforeAsking(String condition, Call call) {
+    Value expression = Trees.expression(condition);
+    return !Reads.namesIn(expression).contains("item")
+        && ProbeReaders.isKnownBeforeAsking(expression, call);
+  }
+
+  private static List<String> differences(Call call, List<String> when, boolean required) {
+    List<String> notes = new ArrayList<>();
+    call.onlyHost()
+        .ifPresent(unused -> notes.add("despite `run_once`, each node gives its own answer"));
+    if (when.size() < call.when().size()) {
+      notes.add(
+          "it is asked even where a condition on an item, a secret or another answer is false");
+    }
+    if (call.earlier().anyMatch(entry -> entry.kind() == Kind.PACKAGE || entry.isOpaque())) {
+      notes.add(
+          "it is asked before a run, so if an earlier task changes its answer, the next apply follows");
+      if (required) {
+        notes.add(
+            "until it first succeeds, what reads it comes after all other tasks, in a second round");
+      }
+    }
+    return notes;
+  }
+}

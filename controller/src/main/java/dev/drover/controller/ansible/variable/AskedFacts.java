@@ -1,0 +1,91 @@
+package dev.drover.controller.ansible.variable;
+
+import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Reads;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Ansible's facts that Drover's agent does not gather, and that a probe can stand for. */
+public final class AskedFacts {
+  public static final String SERVICES = "ansible_services";
+
+  private static final String PREFIX = "ansible_";
+  private static final Pattern KEY = Pattern.compile("\\.(\\w+)|\\[['\"](\\w+)['\"]]");
+  private static final Pattern FOUND =
+      Pattern.compile(
+          "\\[("
+              + Jinja.STRING
+              + ")](?:\\.status|\\[['\"]status['\"]])\\s*!=\\s*['\"]not-found['\"]");
+
+  /** A fact with {@code keys} is a map, which its command prints as JSON. */
+  private record Fact(String command, Set<String> keys) {}
+
+  private static final Map<String, Fact> ALL =
+      Map.of(
+          "ansible_python_version",
+          new Fact("python3 -c 'import platform; print(platform.python_version())'", Set.of()),
+          "ansible_python",
+          new Fact(
+              "python3 -c 'import json, sys; print(json.dumps(dict(executable=sys.executable,"
+                  + " version=dict(zip((\"major\", \"minor\", \"micro\"), sys.version_info)))))'",
+              Set.of("executable", "version")),
+          "ansible_selinux",
+          new Fact(
+              """
+              case $(cat /sys/fs/selinux/enforce) in
+                1) echo '{"status": "enabled", "mode": "enforcing"}' ;;
+                0) echo '{"status": "enabled", "mode": "permissive"}' ;;
+                *) echo '{"status": "disabled"}' ;;
+              esac""",
+              Set.of("status", "mode")),
+          SERVICES,
+          new Fact(
+              "for list in list-unit-files 'list-units --state=loaded'; do"
+                  + " systemctl $list --all --plain --no-legend --type=service; done | cut -d' ' -f1 | sort -u",
+              Set.of()));
+
+  private AskedFacts() {}
+
+  /** The command of the probe that has this name, if it stands for a fact. */
+  public static Optional<String> commandOf(String probe) {
+    return Optional.ofNullable(ALL.get(probe)).map(Fact::command);
+  }
+
+  /**
+   * What takes the place of a fact, if a probe has it.
+   *
+   * @param name the fact's, with no prefix
+   * @param rest the code that follows it
+   */
+  static Optional<Reads.Replacement> read(String name, String rest) {
+    Fact fact = ALL.get(PREFIX + name);
+    if (fact == null) {
+      return Optional.empty();
+    }
+    String output = "facts.probes." + PREFIX + name + ".stdout";
+    if (SERVICES.equals(PREFIX + name)) {
+      return services(output + ".split()", rest);
+    }
+    if (fact.keys().isEmpty()) {
+      return Optional.of(Reads.Replacement.of(output));
+    }
+    Matcher key = KEY.matcher(rest);
+    return Optional.of(Reads.Replacement.of("(" + output + " | from_json)"))
+        .filter(
+            unused -> !key.lookingAt() || fact.keys().contains(key.group().replaceAll("\\W", "")));
+  }
+
+  /** A run changes the state of units, so only which of them exist may be read. */
+  private static Optional<Reads.Replacement> services(String names, String rest) {
+    Matcher found = FOUND.matcher(rest);
+    if (found.lookingAt()) {
+      return Optional.of(
+          new Reads.Replacement("(" + found.group(1) + " in " + names + ")", found.end()));
+    }
+    return Optional.of(Reads.Replacement.of(names))
+        .filter(unused -> !rest.matches("(?s)\\s*[.\\[|].*"));
+  }
+}
