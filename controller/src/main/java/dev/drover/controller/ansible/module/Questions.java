@@ -113,7 +113,7 @@ final class Questions {
           "it is asked before a run, so if an earlier task changes its answer, the next apply follows");
       if (required) {
         notes.add(
-            "until it first succeeds, what reads it comes after all other tasks, in a second round");
+            "until it first succeeds, what reads it waits for a second round, after later tasks");
       }
     }
     return notes;
