@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.drover.common.Failure;
 import dev.drover.controller.fleet.SideBySide;
+import dev.drover.controller.manifest.Site;
 import dev.drover.controller.manifest.SiteNode;
 import dev.drover.controller.run.Controller;
 import dev.drover.controller.run.Inspection;
@@ -14,11 +15,13 @@ import dev.drover.controller.terminal.Json;
 import dev.drover.controller.terminal.Output;
 import dev.drover.controller.terminal.Style;
 import dev.drover.controller.terminal.Table;
+import dev.drover.proto.Facts;
 import dev.drover.proto.Probe;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -34,11 +37,12 @@ final class FactsCommand extends DroverCommand {
 
   @Override
   ExitCode run(Workspace workspace) throws IOException {
-    List<SiteNode> chosen = nodes.select(workspace);
+    Site site = nodes.site(workspace);
+    List<SiteNode> chosen = nodes.select(site);
     try (Controller controller = workspace.controllerToRead()) {
       Inspection inspection = new Inspection(controller);
       List<Optional<JsonObject>> answers =
-          SideBySide.map(chosen, node -> ask(inspection, node, workspace));
+          SideBySide.map(chosen, node -> ask(inspection, site, node, workspace));
       JsonObject facts = new JsonObject();
       for (int i = 0; i < chosen.size(); i++) {
         String name = chosen.get(i).name();
@@ -52,10 +56,10 @@ final class FactsCommand extends DroverCommand {
   }
 
   private static Optional<JsonObject> ask(
-      Inspection inspection, SiteNode node, Workspace workspace) {
+      Inspection inspection, Site site, SiteNode node, Workspace workspace) {
     // A probe is a command from the caller's manifest, which runs as root.
-    Map<String, Probe> probes =
-        workspace.seat().isReadOnly() ? Map.of() : node.settings().getProbesMap();
+    Function<Facts, Map<String, Probe>> probes =
+        facts -> workspace.seat().isReadOnly() ? Map.of() : site.probes(node.name(), facts);
     try {
       return Optional.of(Json.of(inspection.facts(node, probes)));
     } catch (Failure failure) {

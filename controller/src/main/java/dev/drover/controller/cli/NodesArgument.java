@@ -20,8 +20,15 @@ final class NodesArgument {
     return pattern != null || limit.pattern().isPresent();
   }
 
+  Site site(Workspace workspace) {
+    return workspace.offlineSite(variables.values());
+  }
+
   List<SiteNode> select(Workspace workspace) {
-    Site site = workspace.offlineSite(variables.values());
+    return select(site(workspace));
+  }
+
+  List<SiteNode> select(Site site) {
     List<SiteNode> limited = Workspace.select(site, limit.pattern());
     return pattern == null
         ? limited

@@ -11,6 +11,7 @@ import dev.drover.proto.Probe;
 import dev.drover.proto.Report;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Looks at nodes as they are now. It needs no provider, and changes no resource. */
 public final class Inspection {
@@ -22,11 +23,12 @@ public final class Inspection {
     this.state = controller.state();
   }
 
-  /** The node's facts, with its answers to these probes. */
-  public Facts facts(SiteNode node, Map<String, Probe> probes) {
+  /** The node's facts, with its answers to the probes that its other facts lead to. */
+  public Facts facts(SiteNode node, Function<Facts, Map<String, Probe>> probes) {
     requireAgent(node);
     try (AgentLink link = controller.fleet().visit(node.name(), endpoint(node))) {
-      return link.isEnrolled() ? link.facts(probes) : link.hello().getFacts();
+      Facts own = link.hello().getFacts();
+      return link.isEnrolled() ? link.facts(probes.apply(own)) : own;
     }
   }
 

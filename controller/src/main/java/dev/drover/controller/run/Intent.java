@@ -74,7 +74,10 @@ public interface Intent {
   /** What the node's provider can say about its silence; empty if it has no provider. */
   Optional<String> diagnose(String node);
 
-  Map<String, Probe> probes(String node);
+  Map<String, Probe> probes(String node, Facts facts);
+
+  /** Whether the node has probes that it is asked whatever its facts. */
+  boolean hasProbes(String node);
 
   /** The node's target. Without facts, whatever depends on them is known after apply. */
   Draft draft(String node, Optional<Facts> facts);

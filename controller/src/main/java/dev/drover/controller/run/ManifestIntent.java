@@ -182,8 +182,13 @@ public final class ManifestIntent implements Intent {
   }
 
   @Override
-  public Map<String, Probe> probes(String node) {
-    return node(node).settings().getProbesMap();
+  public Map<String, Probe> probes(String node, Facts facts) {
+    return site.probes(node, facts);
+  }
+
+  @Override
+  public boolean hasProbes(String node) {
+    return node(node).settings().getProbesCount() > 0;
   }
 
   @Override

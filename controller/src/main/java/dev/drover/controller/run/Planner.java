@@ -199,7 +199,8 @@ public final class Planner {
 
   private NodePlan observe(AgentLink link, MachinePlan machines, Optional<ResourceReport> upgrade) {
     String node = link.node();
-    Draft draft = intent.draft(node, Optional.of(link.facts(intent.probes(node))));
+    Draft draft =
+        intent.draft(node, Optional.of(link.facts(intent.probes(node, link.hello().getFacts()))));
     Report told = intent.clustering().scrubber().scrub(draft.located(link.plan(draft.state())));
     Report report = MachineEdits.foresee(machines, node, draft.state(), told);
     NodeResult result =
@@ -215,7 +216,7 @@ public final class Planner {
     Draft draft;
     try {
       Optional<Facts> facts = controller.state().nodes().facts(node);
-      draft = intent.draft(node, facts.filter(unused -> intent.probes(node).isEmpty()));
+      draft = intent.draft(node, facts.filter(unused -> !intent.hasProbes(node)));
     } catch (ManifestException | Failure toldWhenItIsBack) {
       return left(node, lost);
     }
@@ -246,7 +247,7 @@ public final class Planner {
 
   private NodePlan blind(String node, Optional<Facts> facts, NodeState last, String note) {
     // Probes are answered only once the node is enrolled, and half of the facts would mislead.
-    Optional<Facts> whole = facts.filter(unused -> intent.probes(node).isEmpty());
+    Optional<Facts> whole = facts.filter(unused -> !intent.hasProbes(node));
     return new NodePlan.Blind(
         NodeResult.of(node, intent.draft(node, whole).blindPlan(last)).noting(note));
   }

@@ -127,7 +127,7 @@ final class Reboots {
     return Sha256.of(States.encode(state).concat(ByteString.copyFromUtf8(circumstances)));
   }
 
-  private static Report merged(Report before, Report after) {
+  static Report merged(Report before, Report after) {
     Map<String, ResourceReport> resources = new LinkedHashMap<>();
     before.getResourcesList().forEach(resource -> resources.put(resource.getId(), resource));
     after

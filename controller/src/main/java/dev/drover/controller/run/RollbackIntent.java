@@ -103,8 +103,13 @@ public record RollbackIntent(
   }
 
   @Override
-  public Map<String, Probe> probes(String node) {
+  public Map<String, Probe> probes(String node, Facts facts) {
     return Map.of();
+  }
+
+  @Override
+  public boolean hasProbes(String node) {
+    return false;
   }
 
   @Override

@@ -160,15 +160,17 @@ final class Turns {
     if (wave == Wave.FIRST) {
       controller.monitor().step(node, "waiting for its agent");
     }
+    Inquiry asked;
+    NodeResult result;
     try (AgentLink first = await(node);
         AgentLink link = upgrades.upgrade(requireOwn(first))) {
-      RevisionRef held = link.hello().getRevision();
-      Draft draft = intent.draft(node, Optional.of(link.facts(intent.probes(node))));
-      if (wave == Wave.FIRST && !draft.isComplete()) {
+      asked = Inquiry.of(link, intent);
+      if (wave == Wave.FIRST && !asked.draft().isComplete()) {
         return Optional.empty();
       }
-      return Optional.of(change(link, draft, held));
+      result = change(link, asked.draft(), link.hello().getRevision());
     }
+    return Optional.of(new Rounds(intent, arrival, this::change).finish(asked, result));
   }
 
   private AgentLink requireOwn(AgentLink link) {
