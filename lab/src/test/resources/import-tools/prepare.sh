@@ -1,0 +1,38 @@
+#!/bin/sh
+# What both containers have before the playbook: packages to choose from, and repositories of each kind.
+set -eu
+echo 'deb [trusted=yes] file:/mnt/packages ./' >/etc/apt/sources.list.d/packages.list
+apt-get -qq update
+DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+  cron git pacman-package-manager python3-apt python3-pymysql lab-hello=1.0 lab-daemon
+printf '%s\n' '# by hand' '5 4 * * * adopted' | crontab -u backup -
+
+export GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000'
+git config --global user.name lab
+git config --global user.email lab@drover.invalid
+git init -qb main /srv/origin
+cd /srv/origin
+for number in 1 2 3; do
+  echo $number >number
+  git add number
+  git commit -qm $number
+  git tag -am $number v$number
+  git branch b$number
+done
+
+mkdir -p /srv/rpm /srv/arch /var/lib/pacman /etc/zypp/repos.d /etc/rpm
+createrepo_c --quiet /srv/rpm
+# Debian's rpm would keep its database in the home of whoever runs it.
+echo "%_dbpath /var/lib/rpm" >/etc/rpm/macros
+printf '%s\n' '[options]' 'SigLevel = Never' '[lab]' 'Server = file:///srv/arch' >/etc/pacman.conf
+cd /srv/arch
+for name in base library one two; do
+  printf '%s\n' "pkgname = $name" 'pkgver = 1-1' 'arch = any' 'size = 1' 'group = all' >.PKGINFO
+  tar -czf $name.pkg.tar.gz .PKGINFO
+  mkdir $name-1-1
+  printf '%%%s%%\n%s\n\n' FILENAME $name.pkg.tar.gz NAME $name VERSION 1-1 ARCH any GROUPS all >$name-1-1/desc
+done
+tar -czf lab.db -- *-1-1
+# Ansible cannot read a database that lacks packages, groups or dependencies.
+pacman --sync --refresh --noconfirm base
+pacman --sync --asdeps --noconfirm library

@@ -1,0 +1,16 @@
+#!/bin/sh
+# All that site.yml has a say in.
+cd /srv || exit
+grep . started answers unit /etc/cron.d/kept /etc/cron.d/gone
+ls -d asked second /usr/sbin/policy-rc.d* /etc/lab-daemon.conf /root/.gitconfig
+crontab -l
+crontab -u backup -l
+for checkout in git/*; do
+  echo "$checkout $(git -C "$checkout" log --format=%s | xargs) $(git -C "$checkout" branch --show-current) $(cat "$checkout/number")"
+done
+echo "SELECT schema_name, default_collation_name FROM information_schema.schemata ORDER BY 1" | mariadb
+echo "SELECT CONCAT('SHOW GRANTS FOR ', QUOTE(user), '@', QUOTE(host), ';') FROM mysql.user ORDER BY 1" | mariadb -rN | mariadb
+dpkg-query --show 'lab-*' mariadb-server
+pacman --query
+cat /etc/zypp/repos.d/lab.repo
+rpm --query gpg-pubkey
