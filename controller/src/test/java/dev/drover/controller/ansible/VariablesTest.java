@@ -304,4 +304,15 @@ final class VariablesTest extends ImportFixture {
     assertThat(resource("d1", "file:/a").getUnknown()).isTrue();
     assertThat(findings.tasks().get(0).notes()).anyMatch(note -> note.contains("its own answer"));
   }
+
+  @Test
+  void anIncludeMayLoopOverNothing() {
+    write("group_vars/all.yml", "names: []");
+    write("each.yml", "- group: name={{ item }}");
+
+    importTasks("- {include_tasks: each.yml, loop: '{{ names }}'}");
+
+    assertThat(refusals()).isEmpty();
+    assertThat(run("w1")).isEmpty();
+  }
 }

@@ -95,6 +95,8 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
         break;
       }
       Preview.texts(trials, candidates.get(candidates.size() - 1))
+          // A loop with no items tells nothing.
+          .filter(names -> !names.isEmpty())
           .map(List::copyOf)
           .orElseGet(() -> guess(where, context))
           .forEach(
