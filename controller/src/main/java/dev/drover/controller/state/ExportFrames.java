@@ -12,6 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
+import java.util.function.Function;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
@@ -56,6 +57,10 @@ final class ExportFrames {
     private long read;
 
     Reader(DataInputStream in, char[] passphrase) throws IOException {
+      this(in, salt -> sealerFor(passphrase, salt));
+    }
+
+    Reader(DataInputStream in, Function<byte[], Sealer> keyOfSalt) throws IOException {
       if (!Arrays.equals(in.readNBytes(MAGIC.length), MAGIC)) {
         throw new Failure(
             "this is not an exported state", "give the file that drover state export wrote");
@@ -66,7 +71,7 @@ final class ExportFrames {
       if (salt.length < SALT_BYTES) {
         throw damaged();
       }
-      this.sealer = sealerFor(passphrase, salt);
+      this.sealer = keyOfSalt.apply(salt);
     }
 
     ExportFrame next() throws IOException {
