@@ -16,6 +16,7 @@ import dev.drover.agent.host.Stat;
 import dev.drover.common.content.Sha256;
 import dev.drover.common.resource.NodePaths;
 import dev.drover.controller.fleet.TestProgram;
+import dev.drover.proto.Tree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -48,7 +49,7 @@ public final class MemoryHost implements Host, Accounts {
             "/etc/os-release", "ID=debian\nVERSION_CODENAME=bookworm\n",
             "/etc/passwd", "root:x:0:0::/root:/bin/sh\n",
             "/etc/group", "root:x:0:\n",
-            "/root/.profile", "",
+            "/root/.profile", "umask 022\n",
             "/boot/cmdline.txt", "root=/dev/vda1 quiet\n",
             "/proc/cmdline", "root=/dev/vda1 quiet\n",
             "/proc/self/mountinfo", "1 0 254:1 / / rw shared:1 - ext4 /dev/vda1 rw\n",
@@ -56,6 +57,34 @@ public final class MemoryHost implements Host, Accounts {
             "/proc/sys/kernel/osrelease", "6.1.0\n",
             "/proc/sys/vm/swappiness", "60\n")
         .forEach((path, text) -> put(path, ByteString.copyFromUtf8(text)));
+    OwnedFiles.makeParents(this, "/var/log/any");
+  }
+
+  /** The machine that {@link #toTree} described. */
+  public MemoryHost(Tree tree) {
+    for (Tree.Entry entry : tree.getEntriesList()) {
+      items.put(
+          entry.getPath(),
+          switch (entry.getBodyCase()) {
+            case FILE -> new Item(Stat.Type.FILE, entry.getMode(), entry.getFile().getInline());
+            case LINK -> new Item(Stat.Type.LINK, entry.getMode(), entry.getLinkBytes());
+            case BODY_NOT_SET -> new Item(Stat.Type.DIRECTORY, entry.getMode(), ByteString.EMPTY);
+          });
+    }
+  }
+
+  public Tree toTree() {
+    Tree.Builder tree = Tree.newBuilder();
+    items.forEach(
+        (path, item) -> {
+          Tree.Entry.Builder entry = tree.addEntriesBuilder().setPath(path).setMode(item.mode);
+          if (item.type == Stat.Type.FILE) {
+            entry.getFileBuilder().setInline(item.bytes);
+          } else if (item.type == Stat.Type.LINK) {
+            entry.setLinkBytes(item.bytes);
+          }
+        });
+    return tree.build();
   }
 
   public void put(String path, ByteString bytes) {
@@ -154,7 +183,7 @@ public final class MemoryHost implements Host, Accounts {
     String units =
         words.stream()
             .skip(words.indexOf("--") + 1L)
-            .map("Id=%s\nLoadState=loaded\nActiveState=active\nUnitFileState=enabled\n\n"::formatted)
+            .map("Id=%s\nLoadState=loaded\nActiveState=active\nUnitFileState=static\n\n"::formatted)
             .collect(joining());
     return new Outcome(command, 0, showsUnits ? units : "", "");
   }
