@@ -43,6 +43,7 @@ public final class MemoryHost implements Host, Accounts {
 
   private record Item(Stat.Type type, int mode, ByteString bytes) {}
 
+  /** Its files stay as they are, since the fixtures of every version were made on them. */
   public MemoryHost() {
     items.put("/", new Item(Stat.Type.DIRECTORY, 0755, ByteString.EMPTY));
     Map.of(
