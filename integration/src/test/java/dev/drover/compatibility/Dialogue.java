@@ -66,12 +66,17 @@ public final class Dialogue {
         Exec.newBuilder().addArguments("true").setTimeoutMillis(60_000).build(),
         output -> printed.add(output.getData().toStringUtf8()));
     assertThat(printed).containsExactlyInAnyOrder("out", "err");
-    assertThat(link.journal(JournalRequest.newBuilder().setLines(5).build()).getLinesList()).isEmpty();
+    assertThat(link.journal(JournalRequest.newBuilder().setLines(5).build()).getLinesList())
+        .isEmpty();
     assertThat(link.updateSystem(line -> {}).getPackages()).isZero();
 
     assertThat(link.resume().hasPause()).isFalse();
     link.pause(
-        PauseRequest.newBuilder().setDurationMillis(600_000).setBy("ann").setReason("a leak").build());
+        PauseRequest.newBuilder()
+            .setDurationMillis(600_000)
+            .setBy("ann")
+            .setReason("a leak")
+            .build());
     Standing standing = link.standing();
     assertThat(standing.getPause().getReason()).isEqualTo("a leak");
     assertThat(standing.getRevision()).isEqualTo(revision);

@@ -1,6 +1,5 @@
 package dev.drover.compatibility;
 
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.net.HostAndPort;
 import dev.drover.agent.facts.OsRelease;
@@ -35,7 +34,12 @@ public final class FrozenNode implements AutoCloseable {
             host,
             state,
             Identity.read(state).orElseThrow(),
-            () -> Facts.newBuilder().setHostname("node").setCpus(4).setOs(OsRelease.read(host)).build(),
+            () ->
+                Facts.newBuilder()
+                    .setHostname("node")
+                    .setCpus(4)
+                    .setOs(OsRelease.read(host))
+                    .build(),
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             line -> {});
     port = agent.start();

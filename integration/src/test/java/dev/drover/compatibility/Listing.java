@@ -2,6 +2,7 @@ package dev.drover.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.FormatMethod;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -26,6 +27,7 @@ public final class Listing {
     return lines;
   }
 
+  @FormatMethod
   public void add(String format, Object... arguments) {
     lines.add(format.formatted(arguments).strip());
   }

@@ -28,11 +28,22 @@ class SchemaCompatibilityTest {
     int chunk = SESSION.findMessageTypeByName("Chunk").getIndex();
     FieldDescriptorProto data = SESSION.getMessageTypes().get(chunk).getFields().get(0).toProto();
 
-    assertThat(passes(file -> file.getMessageTypeBuilder(chunk).addField(data.toBuilder().setName("more").setJsonName("more").setNumber(99))))
+    assertThat(
+            passes(
+                file ->
+                    file.getMessageTypeBuilder(chunk)
+                        .addField(
+                            data.toBuilder().setName("more").setJsonName("more").setNumber(99))))
         .isTrue();
     assertThat(passes(file -> file.getMessageTypeBuilder(chunk).removeField(0))).isFalse();
-    assertThat(passes(file -> file.getMessageTypeBuilder(chunk).getFieldBuilder(0).setNumber(99))).isFalse();
-    assertThat(passes(file -> file.getMessageTypeBuilder(chunk).getFieldBuilder(0).setType(FieldDescriptorProto.Type.TYPE_STRING)))
+    assertThat(passes(file -> file.getMessageTypeBuilder(chunk).getFieldBuilder(0).setNumber(99)))
+        .isFalse();
+    assertThat(
+            passes(
+                file ->
+                    file.getMessageTypeBuilder(chunk)
+                        .getFieldBuilder(0)
+                        .setType(FieldDescriptorProto.Type.TYPE_STRING)))
         .isFalse();
     assertThat(passes(file -> file.getServiceBuilder(0).removeMethod(0))).isFalse();
   }

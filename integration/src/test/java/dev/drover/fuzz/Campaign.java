@@ -14,6 +14,8 @@ public final class Campaign {
         Harness.all().stream()
             .filter(each -> each.target().name().equals(target[0]))
             .collect(MoreCollectors.onlyElement());
+    // Instrumenting classes as they load is slow, and must not count as an input's time.
+    Seeds.of(target[0]).values().forEach(harness::accepts);
   }
 
   public static void fuzzerTestOneInput(byte[] input) {

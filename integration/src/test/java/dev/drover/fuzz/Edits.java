@@ -23,14 +23,39 @@ final class Edits {
           Long.MIN_VALUE);
   private static final List<String> TEXTS =
       List.of(
-          "", " ", "/", ".", "..", "/..", "-", "#", ":", "=", "\"", "'", "\\", "\n", "\r", "\0",
-          "%s", "$1", "\033[2J", "\u202e", "{{ 1 // 0 }}", "</script>", "9".repeat(20),
+          "",
+          " ",
+          "/",
+          ".",
+          "..",
+          "/..",
+          "-",
+          "#",
+          ":",
+          "=",
+          "\"",
+          "'",
+          "\\",
+          "\n",
+          "\r",
+          "\0",
+          "%s",
+          "$1",
+          "\033[2J",
+          "\u202e",
+          "{{ 1 // 0 }}",
+          "</script>",
+          "9".repeat(20),
           "a/".repeat(200));
 
   private final ByteBuffer bytes;
 
   Edits(Input input) {
-    bytes = input.bytes().substring(0, Math.min(MOST_BYTES, input.bytes().size())).asReadOnlyByteBuffer();
+    bytes =
+        input
+            .bytes()
+            .substring(0, Math.min(MOST_BYTES, input.bytes().size()))
+            .asReadOnlyByteBuffer();
   }
 
   boolean remain() {

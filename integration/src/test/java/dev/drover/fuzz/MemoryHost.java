@@ -166,7 +166,8 @@ public final class MemoryHost implements Host, Accounts {
     require(find(path).isPresent(), path, "No such file or directory");
     changes++;
     items.compute(
-        resolve(path), (key, old) -> new Item(old.type, attributes.mode().orElse(old.mode), old.bytes));
+        resolve(path),
+        (key, old) -> new Item(old.type, attributes.mode().orElse(old.mode), old.bytes));
   }
 
   @Override
@@ -246,7 +247,10 @@ public final class MemoryHost implements Host, Accounts {
 
   private void replace(String path, Item item) {
     String key = resolve(path);
-    require(is(Stat.Type.DIRECTORY, key.substring(0, key.lastIndexOf('/') + 1)), path, "Not a directory");
+    require(
+        is(Stat.Type.DIRECTORY, key.substring(0, key.lastIndexOf('/') + 1)),
+        path,
+        "Not a directory");
     require(!is(Stat.Type.DIRECTORY, key), path, "Is a directory");
     changes++;
     items.put(key, item);

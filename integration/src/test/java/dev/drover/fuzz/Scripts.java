@@ -14,8 +14,8 @@ import java.util.Map;
 
 /**
  * Makes protobuf messages of an input. Changed bytes would rarely parse, so an input names a seed
- * and goes on with {@link Edits} to it. A seed is its messages in the text format, each after a line
- * {@code #}; a finding is told in that form too, ready to be kept.
+ * and goes on with {@link Edits} to it. A seed is its messages in the text format, each after a
+ * line {@code #}; a finding is told in that form too, ready to be kept.
  */
 public final class Scripts<M extends Message> {
   private static final String SEPARATOR = "#\n";

@@ -21,7 +21,8 @@ final class Seeds {
     try (Stream<Path> files = Files.list(FOLDER.resolve(target))) {
       for (Path file : files.toList()) {
         seeds.put(
-            file.getFileName().toString(), new Input(ByteString.copyFrom(Files.readAllBytes(file))));
+            file.getFileName().toString(),
+            new Input(ByteString.copyFrom(Files.readAllBytes(file))));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -30,7 +30,8 @@ final class EngineFuzzing {
                   "absent", "state: PRESENCE_ABSENT line: 'port 22' match: '^port'",
                   "replace", "replace: 'to-\\\\1' match: '^from-(.)'",
                   "block", "block: 'a\\nb\\n' insert_before: '^end'"),
-              edit -> MemoryNode.stateOf("line { name: 'n' path: '%s' %s }".formatted(CONF, edit))));
+              edit ->
+                  MemoryNode.stateOf("line { name: 'n' path: '%s' %s }".formatted(CONF, edit))));
   private static final NodeState READERS =
       MemoryNode.stateOf(
           """

@@ -20,7 +20,8 @@ public final class ScriptedCall implements Wire<Envelope> {
         Reflection.newProxy(
             SSLSession.class, (proxy, method, arguments) -> new Certificate[] {peer.certificate()});
     Duplex<Envelope, Envelope> call =
-        new Duplex<>(Attributes.newBuilder().set(Grpc.TRANSPORT_ATTR_SSL_SESSION, tls).build(), this);
+        new Duplex<>(
+            Attributes.newBuilder().set(Grpc.TRANSPORT_ATTR_SSL_SESSION, tls).build(), this);
     script.forEach(call::delivered);
     call.delivered(Envelope.newBuilder().setRefusal(Refusal.getDefaultInstance()).build());
     return new Session(call);

@@ -102,7 +102,8 @@ class CompatibilityTest {
       ByteString plain = state.unseal("plan file", saved.substring(heading.size())).orElseThrow();
       PlanFile moved = PlanFile.parseFrom(plain).toBuilder().setExtraVars(0, site.port()).build();
       ByteString sealed = state.seal("plan file", moved.toByteString());
-      Files.write(site.file("saved.plan"), saved.substring(0, heading.size()).concat(sealed).toByteArray());
+      Files.write(
+          site.file("saved.plan"), saved.substring(0, heading.size()).concat(sealed).toByteArray());
     }
 
     site.drover("apply {saved.plan}").ok();
@@ -143,7 +144,8 @@ class CompatibilityTest {
 
   @Test
   void theJoinFileEnrolsANode() throws IOException {
-    FrozenNode node = thaw().add("n3", FrozenNode.joining(frozen.file("n3-join.pem"), site.file("n3")));
+    FrozenNode node =
+        thaw().add("n3", FrozenNode.joining(frozen.file("n3-join.pem"), site.file("n3")));
 
     try (State state = site.open();
         Fleet fleet = new Fleet(state, Clock.systemUTC());
@@ -159,14 +161,19 @@ class CompatibilityTest {
 
     try (TestCommand server = site.command("serve --no-web --listen " + address).start()) {
       server.awaitOutput("serving on port");
-      assertThat(site.drover("--controller " + address + " --operator {operator.pem} operator list").ok().out())
+      assertThat(
+              site.drover("--controller " + address + " --operator {operator.pem} operator list")
+                  .ok()
+                  .out())
           .containsPattern("dana +change");
     }
   }
 
   @Test
   void theSnapshotsTokensAreRead() throws IOException {
-    assertThat(new SnapshotTokens(frozen.file("snapshot"), OperatorFiles.here()).readOr(Optional.empty()))
+    assertThat(
+            new SnapshotTokens(frozen.file("snapshot"), OperatorFiles.here())
+                .readOr(Optional.empty()))
         .isEqualTo(new Care.Tokens("a server's token", "a worker's token"));
   }
 

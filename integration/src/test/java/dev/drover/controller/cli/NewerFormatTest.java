@@ -72,14 +72,20 @@ class NewerFormatTest {
 
   @Test
   void aDatabaseInSqlite() throws Exception {
-    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + site.location().file());
+    try (Connection database =
+            DriverManager.getConnection("jdbc:sqlite:" + site.location().file());
         Statement statement = database.createStatement()) {
       statement.execute("UPDATE header SET version = " + LATER);
     }
     Frozen.copy(frozen.file("state.export"), site.file("old"));
 
     assertRefused(
-        ".drover/state.db", "apply --yes", "plan", "history", "state export {new}", "state import {old}");
+        ".drover/state.db",
+        "apply --yes",
+        "plan",
+        "history",
+        "state export {new}",
+        "state import {old}");
   }
 
   @Test
@@ -110,7 +116,8 @@ class NewerFormatTest {
   void aSavedPlan() throws IOException {
     try (State state = site.open()) {
       ByteString sealed = state.seal("plan file", ByteString.copyFrom(LATER_VERSION));
-      Files.write(site.file("plan"), ByteString.copyFromUtf8("drover plan\n").concat(sealed).toByteArray());
+      Files.write(
+          site.file("plan"), ByteString.copyFromUtf8("drover plan\n").concat(sealed).toByteArray());
     }
 
     assertRefused("plan", "apply {plan}");
@@ -121,7 +128,9 @@ class NewerFormatTest {
     Frozen.copy(frozen.file("operator.pem"), site.file("dana"));
     edit("dana", "version 1", "version 99");
 
-    assertRefused("dana", "--controller 127.0.0.1:%d --operator {dana} status".formatted(TestPorts.reserve()));
+    assertRefused(
+        "dana",
+        "--controller 127.0.0.1:%d --operator {dana} status".formatted(TestPorts.reserve()));
   }
 
   @Test
@@ -134,7 +143,8 @@ class NewerFormatTest {
   @ParameterizedTest
   @ValueSource(strings = {"target", "pause", "reports/1"})
   void aFileOfARunningAgent(String name) throws IOException {
-    Files.write(Frozen.copy(frozen.file("n2/" + name), site.file("n1/" + name)), LATER_VERSION, APPEND);
+    Files.write(
+        Frozen.copy(frozen.file("n2/" + name), site.file("n1/" + name)), LATER_VERSION, APPEND);
 
     assertRefused("n1/" + name, "apply -l n1 --yes -e greeting=other");
   }
@@ -143,13 +153,16 @@ class NewerFormatTest {
   void anIdentityEvenForANewJoinFile() throws IOException {
     Files.write(site.file("n1/identity"), LATER_VERSION, APPEND);
 
-    assertRefused("n1/identity", () -> Identity.takeIn(frozen.file("n3-join.pem"), site.file("n1")));
+    assertRefused(
+        "n1/identity", () -> Identity.takeIn(frozen.file("n3-join.pem"), site.file("n1")));
   }
 
   @Test
   void aJoinFile() throws IOException {
     String body = Base64.getEncoder().encodeToString(LATER_VERSION);
-    Path file = Files.writeString(site.file("join"), JoinFiles.BEGIN + body + "-----END DROVER JOIN FILE-----");
+    Path file =
+        Files.writeString(
+            site.file("join"), JoinFiles.BEGIN + body + "-----END DROVER JOIN FILE-----");
 
     assertRefused("n1/identity", () -> Identity.takeIn(file, site.file("n1")));
   }
@@ -160,7 +173,9 @@ class NewerFormatTest {
 
     assertRefused(
         "snapshot.token",
-        () -> new SnapshotTokens(site.file("snapshot"), OperatorFiles.here()).readOr(Optional.empty()));
+        () ->
+            new SnapshotTokens(site.file("snapshot"), OperatorFiles.here())
+                .readOr(Optional.empty()));
   }
 
   @Test
@@ -169,7 +184,8 @@ class NewerFormatTest {
     Envelope.Builder hello = Envelope.newBuilder().setHello(Hello.newBuilder().setProtocol(LATER));
     try (SessionServer agent =
         new SessionServer(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), site.node("n1").endpoint().getPort()),
+            new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), site.node("n1").endpoint().getPort()),
             Identity.read(site.file("n1")).orElseThrow().credentials(),
             session -> session.send(hello))) {
       agent.start();
@@ -184,9 +200,13 @@ class NewerFormatTest {
     try (TestCommand server = site.command("serve --no-web --listen " + address).start();
         Dialer dialer = new Dialer(OperatorFile.read(frozen.file("operator.pem")))) {
       server.awaitOutput("serving on port");
-      Duplex<ToOperator, FromOperator> call = dialer.connect(address).open(OperationsGrpc.getRunMethod());
+      Duplex<ToOperator, FromOperator> call =
+          dialer.connect(address).open(OperationsGrpc.getRunMethod());
 
-      call.send(FromOperator.newBuilder().setInvocation(Invocation.newBuilder().setProtocol(LATER)).build());
+      call.send(
+          FromOperator.newBuilder()
+              .setInvocation(Invocation.newBuilder().setProtocol(LATER))
+              .build());
 
       assertThat(call.receive(Duration.ofMinutes(1)).getRefusal().getNextStep())
           .isEqualTo("upgrade the server");
@@ -205,7 +225,9 @@ class NewerFormatTest {
     for (String line : lines) {
       Ran ran = site.drover(line);
 
-      assertThat(ran.out() + ran.err()).as(line).containsPattern("upgrade (Drover|this node's agent)");
+      assertThat(ran.out() + ran.err())
+          .as(line)
+          .containsPattern("upgrade (Drover|this node's agent)");
       assertThat(ran.exitCode()).as(line).isNotZero();
     }
     assertThat(site.file(file)).hasBinaryContent(before);

@@ -78,7 +78,8 @@ class SiteRecorder {
         Fleet fleet = new Fleet(state, LATER)) {
       fleet.establish("frozen");
       for (String name : List.of("n1", "n2")) {
-        Path joinFile = Files.write(site.file("join.pem"), fleet.invite(name, 7443, Authority.JOIN_LIFETIME));
+        Path joinFile =
+            Files.write(site.file("join.pem"), fleet.invite(name, 7443, Authority.JOIN_LIFETIME));
         FrozenNode node = site.add(name, FrozenNode.joining(joinFile, site.file(name)));
         fleet.connect(name, node.endpoint()).close();
       }
@@ -86,7 +87,9 @@ class SiteRecorder {
       Credentials dana = fleet.authority().operatorCredentials("dana");
       Files.write(frozen.file("operator.pem"), OperatorFile.encode(dana));
       Instant expiry = dana.certificate().getNotAfter().toInstant();
-      state.operators().save(new Operators.Operator("dana", dana.holder().publicKey(), false, expiry));
+      state
+          .operators()
+          .save(new Operators.Operator("dana", dana.holder().publicKey(), false, expiry));
     }
   }
 
@@ -112,7 +115,8 @@ class SiteRecorder {
   }
 
   private void recordAgents() throws IOException {
-    new CommandFile(site.node("n2").state()).write(ResourceId.parse("command:reboot").orElseThrow());
+    new CommandFile(site.node("n2").state())
+        .write(ResourceId.parse("command:reboot").orElseThrow());
     Listing listing = new Listing();
     for (String name : List.of("n1", "n2")) {
       site.node(name).freeze(frozen, name);

@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine;
 
 /** What users' scripts and manifests depend on. */
 final class Surface {
@@ -57,15 +57,16 @@ final class Surface {
   static Listing outputs(FrozenSite site) throws IOException {
     Listing listing = new Listing();
     for (String line : WITH_JSON) {
-      Ran ran = site.drover(line.contains(" -- ") ? line.replace(" -- ", " --json -- ") : line + " --json");
+      Ran ran =
+          site.drover(
+              line.contains(" -- ") ? line.replace(" -- ", " --json -- ") : line + " --json");
       assertThat(ran.out()).as("%s: %s", line, ran.err()).startsWith("{");
       listing.add("%s: exits with %d", line, ran.exitCode());
       listing.addShape(line.replaceFirst(" (n1|-).*", "") + " ", ran.json());
     }
     int web = TestPorts.reserve();
     String serve = "serve --listen 127.0.0.1:%d --web 127.0.0.1:%d";
-    try (TestCommand server =
-        site.command(serve.formatted(TestPorts.reserve(), web)).start()) {
+    try (TestCommand server = site.command(serve.formatted(TestPorts.reserve(), web)).start()) {
       server.awaitOutput("serving on port");
       addRoutes("http://127.0.0.1:" + web, listing);
     }
@@ -100,10 +101,13 @@ final class Surface {
         command.args().stream().filter(ArgSpec::required).map(Surface::nameOf).sorted().toList());
     for (ArgSpec argument : command.args()) {
       List<String> spellings =
-          argument instanceof OptionSpec option ? List.of(option.names()) : List.of(nameOf(argument));
+          argument instanceof OptionSpec option
+              ? List.of(option.names())
+              : List.of(nameOf(argument));
       if (!argument.inherited()) {
         String often = argument.isMultiValue() ? "repeatedly" : "";
-        spellings.forEach(each -> listing.add("%s %s takes %s %s", name, each, argument.arity(), often));
+        spellings.forEach(
+            each -> listing.add("%s %s takes %s %s", name, each, argument.arity(), often));
       }
     }
     command.subcommands().values().forEach(below -> addCommand(below.getCommandSpec(), listing));
@@ -126,7 +130,8 @@ final class Surface {
         }
         body.lines()
             .filter(line -> line.startsWith("drover_"))
-            .forEach(sample -> listing.add("metric %s", sample.replaceAll("=\"[^\"]*\"| \\S+$", "")));
+            .forEach(
+                sample -> listing.add("metric %s", sample.replaceAll("=\"[^\"]*\"| \\S+$", "")));
       }
     }
   }

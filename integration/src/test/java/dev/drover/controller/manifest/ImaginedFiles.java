@@ -21,7 +21,8 @@ record ImaginedFiles(Path manifest, ByteString text) implements RemoteFiles {
     return switch (question.getKind()) {
       case KIND_SOURCE -> Answer.newBuilder().setSource(isManifest ? text : OTHER).build();
       case KIND_FILE -> Answer.newBuilder().setContent(Contents.inline(OTHER)).build();
-      case KIND_HOME, KIND_IS_FILE, KIND_GLOB -> Answer.newBuilder().addPaths("/site/other").build();
+      case KIND_HOME, KIND_IS_FILE, KIND_GLOB ->
+          Answer.newBuilder().addPaths("/site/other").build();
       default -> Answer.getDefaultInstance();
     };
   }

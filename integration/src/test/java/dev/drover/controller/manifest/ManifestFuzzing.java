@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
-import dev.drover.common.session.States;
 import dev.drover.common.Failure;
+import dev.drover.common.session.States;
 import dev.drover.controller.input.Inputs;
 import dev.drover.controller.manifest.problem.ManifestException;
 import dev.drover.controller.manifest.problem.Position;
@@ -24,12 +24,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-
 final class ManifestFuzzing {
   private static final Path MANIFEST = Path.of("/site/drover.yaml");
   private static final int NODES_COMPILED = 3;
   private static final Facts DEBIAN =
-      Facts.newBuilder().setHostname("alpha").setOs(Facts.Os.newBuilder().setFamily("debian")).build();
+      Facts.newBuilder()
+          .setHostname("alpha")
+          .setOs(Facts.Os.newBuilder().setFamily("debian"))
+          .build();
   private static final Set<String> NODES = Set.of("web-1", "web-2", "db-a", "n01");
   private static final Patterns PATTERNS =
       new Patterns(NODES, Map.of("all", List.copyOf(NODES), "web", List.of("web-1", "web-2")));
@@ -68,6 +70,9 @@ final class ManifestFuzzing {
     FACTS.play(
         input,
         facts -> {
+          if (facts.get(0).getHostname().contains("\0")) {
+            return; // No file's `content` may hold one.
+          }
           Resource file = compile(manifest, facts.get(0)).get(0).getResources(0);
           assertThat(file.getFile().getData().getInline().toStringUtf8())
               .isEqualTo("<" + facts.get(0).getHostname() + ">");

@@ -45,7 +45,11 @@ public final class FrozenState {
     state.strangers().note(new Strangers.Stranger(MAC, "192.0.2.9", THEN));
     state.followed().save(FollowedCommit.newBuilder().setId("0123abc").setSubject("Greet").build());
     BootOffer offer =
-        BootOffer.newBuilder().setAddress("192.0.2.1:80").setIpxeScript("#!ipxe").putSeed("a", "b").build();
+        BootOffer.newBuilder()
+            .setAddress("192.0.2.1:80")
+            .setIpxeScript("#!ipxe")
+            .putSeed("a", "b")
+            .build();
     state.installs().arm("n4", "52:54:00:00:00:03", offer, /* approved= */ true);
     ClusterRecord.Builder cluster =
         ClusterRecord.newBuilder()
@@ -53,7 +57,8 @@ public final class FrozenState {
             .setServerToken("a server's token")
             .setWorkerToken("a worker's token")
             .putFixed("cluster-cidr", "10.42.0.0/16")
-            .putMembers("n1", ClusterRecord.Member.newBuilder().setServer(true).addLabels("a").build())
+            .putMembers(
+                "n1", ClusterRecord.Member.newBuilder().setServer(true).addLabels("a").build())
             .putJournal("n1", ClusterRecord.Journal.newBuilder().addDone("drain").build());
     cluster.getDefinitionBuilder().setDistribution(Cluster.Distribution.DISTRIBUTION_K3S);
     state.clusters().save("dev", cluster.build());
@@ -88,9 +93,23 @@ public final class FrozenState {
     all.addValues("held back", state.rollouts().heldBack());
     all.addValues("followed", state.followed().last());
     all.addValues("cluster", state.clusters().find("dev"));
-    state.strangers().recent(THEN).forEach(it -> all.addValues("stranger", List.of(it.mac(), it.address(), it.seen())));
-    state.installs().all().forEach(it -> all.addValues("install", List.of(it.node(), it.mac(), it.approved(), it.offer())));
-    state.operators().all().forEach(it -> all.addValues("operator", List.of(it.name(), it.publicKey(), it.isReadOnly(), it.expires())));
+    state
+        .strangers()
+        .recent(THEN)
+        .forEach(it -> all.addValues("stranger", List.of(it.mac(), it.address(), it.seen())));
+    state
+        .installs()
+        .all()
+        .forEach(
+            it ->
+                all.addValues("install", List.of(it.node(), it.mac(), it.approved(), it.offer())));
+    state
+        .operators()
+        .all()
+        .forEach(
+            it ->
+                all.addValues(
+                    "operator", List.of(it.name(), it.publicKey(), it.isReadOnly(), it.expires())));
     state.nodes().all().forEach(node -> listNode(state, node, all));
     for (Revision revision : state.revisions().all()) {
       listRevision(state, revision, all);
@@ -108,14 +127,20 @@ public final class FrozenState {
     Files.write(StateLocation.of(directory).file(), frozen.unpack("state.db"));
   }
 
-  public static void freeze(TestPostgres postgres, Frozen frozen) throws IOException, InterruptedException {
+  public static void freeze(TestPostgres postgres, Frozen frozen)
+      throws IOException, InterruptedException {
     frozen.pack("postgresql.sql", dump(postgres).getBytes(UTF_8));
   }
 
   /** As pg_dump has it, less who last held the lock, and settings that other versions may lack. */
   public static String dump(TestPostgres postgres) throws IOException, InterruptedException {
     Process dump =
-        new ProcessBuilder("pg_dump", "--inserts", "--no-owner", "--exclude-table-data=*.writer", postgres.url())
+        new ProcessBuilder(
+                "pg_dump",
+                "--inserts",
+                "--no-owner",
+                "--exclude-table-data=*.writer",
+                postgres.url())
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     String script = new String(dump.getInputStream().readAllBytes(), UTF_8);
@@ -161,7 +186,9 @@ public final class FrozenState {
 
   private static Report withoutFolders(Report report) {
     Report.Builder shorter = report.toBuilder();
-    shorter.getResourcesBuilderList().forEach(it -> it.setSource(it.getSource().replaceAll(".*/", "")));
+    shorter
+        .getResourcesBuilderList()
+        .forEach(it -> it.setSource(it.getSource().replaceAll(".*/", "")));
     return shorter.build();
   }
 

@@ -43,6 +43,7 @@ final class StateFuzzing {
 
     PostgresUrl url = PostgresUrl.parse(input.text());
     assertThat(url.jdbcUrl()).doesNotContain("?", "@", "&");
-    assertThat(url.properties().stringPropertyNames()).allMatch(name -> name.matches("user|password|ssl[a-z]+"));
+    assertThat(url.properties().stringPropertyNames())
+        .allMatch(name -> name.matches("user|password|ssl[a-z]+"));
   }
 }

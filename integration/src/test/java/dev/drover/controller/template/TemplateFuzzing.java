@@ -13,14 +13,22 @@ final class TemplateFuzzing {
   private static final Scope SCOPE =
       Scope.of(
           ImmutableMap.of(
-              "s", "Some text, 10.0.0.1/24",
-              "n", 7L,
-              "f", 2.5,
-              "l", List.of(3L, "b", List.of(1L), Map.of("k", "v")),
-              "u", List.of(Map.of("k", "v", "n", 1L), Map.of("k", "w", "n", 2L)),
-              "m", ImmutableMap.of("k", "v", "n", 1L),
-              "secret", new Secret(SECRET),
-              "later", Unknown.UNKNOWN));
+              "s",
+              "Some text, 10.0.0.1/24",
+              "n",
+              7L,
+              "f",
+              2.5,
+              "l",
+              List.of(3L, "b", List.of(1L), Map.of("k", "v")),
+              "u",
+              List.of(Map.of("k", "v", "n", 1L), Map.of("k", "w", "n", 2L)),
+              "m",
+              ImmutableMap.of("k", "v", "n", 1L),
+              "secret",
+              new Secret(SECRET),
+              "later",
+              Unknown.UNKNOWN));
 
   private TemplateFuzzing() {}
 

@@ -48,7 +48,8 @@ final class StorageFuzzing {
         MountTable.parse(
             "36 1 0:9 / %s rw shared:2 - fuse %s rw\n".formatted(escaped(path), escaped(source)));
     SwapTable swaps =
-        SwapTable.parse("Filename\tType\tSize\n%s   file\t\t1024\t0\t-2\n".formatted(escaped(path)));
+        SwapTable.parse(
+            "Filename\tType\tSize\n%s   file\t\t1024\t0\t-2\n".formatted(escaped(path)));
 
     assertThat(mounts.mounts())
         .containsExactly(

@@ -24,7 +24,8 @@ class LibvirtCompatibilityTest {
     Xml network = Xml.parse(Files.readString(frozen.file(FrozenVms.NETWORK)));
     hypervisor.domains.replaceAll(
         (name, today) -> new Domain(vm, Optional.of(vm), today.state(), today.autostart()));
-    hypervisor.networks.replaceAll((name, today) -> new VirtualNetwork(network, Optional.of(network)));
+    hypervisor.networks.replaceAll(
+        (name, today) -> new VirtualNetwork(network, Optional.of(network)));
 
     assertThat(Mark.read(vm, "lab").orElseThrow().notes())
         .containsAllEntriesOf(Map.of("node", "n1", "phase", "started", "address", "10.7.0.5"));

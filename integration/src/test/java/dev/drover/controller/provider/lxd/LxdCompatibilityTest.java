@@ -23,7 +23,10 @@ class LxdCompatibilityTest {
     Map.of("instances", server.instances, "networks", server.networks, "images", server.images)
         .forEach(
             (kind, held) ->
-                things.getAsJsonObject(kind).asMap().forEach((name, thing) -> held.put(name, thing.getAsJsonObject())));
+                things
+                    .getAsJsonObject(kind)
+                    .asMap()
+                    .forEach((name, thing) -> held.put(name, thing.getAsJsonObject())));
 
     assertThat(bench.vm(LxdRecorder.INSTANCE).changes()).isEmpty();
     assertThat(bench.n1().own().options()).containsKey("user.note");

@@ -21,8 +21,10 @@ class LxdRecorder {
     FakeServer server = bench.server;
 
     Map<String, Object> things =
-        ImmutableMap.of("instances", server.instances, "networks", server.networks, "images", server.images);
+        ImmutableMap.of(
+            "instances", server.instances, "networks", server.networks, "images", server.images);
     Files.writeString(
-        Frozen.underWay().file(FILE), new GsonBuilder().setPrettyPrinting().create().toJson(things) + "\n");
+        Frozen.underWay().file(FILE),
+        new GsonBuilder().setPrettyPrinting().create().toJson(things) + "\n");
   }
 }
