@@ -2,6 +2,7 @@ package dev.drover.controller.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Ints;
 import dev.drover.common.Failure;
 import dev.drover.common.content.ChunkSink;
 import dev.drover.common.content.Contents;
@@ -43,6 +44,10 @@ final class Archive {
       Set.of(
           CompressorStreamFactory.GZIP, CompressorStreamFactory.XZ, CompressorStreamFactory.BZIP2);
 
+  /** An xz stream says how much memory it takes, and may say gigabytes. */
+  private static final int MAX_DICTIONARY_KIB =
+      Ints.saturatedCast(Runtime.getRuntime().maxMemory() / 2 / 1024);
+
   private final String origin;
   private final int strip;
   private final ChunkSink sink;
@@ -81,7 +86,7 @@ final class Archive {
   private void readCompressedTar(InputStream compressed) throws IOException {
     try (InputStream in =
         new BufferedInputStream(
-            new CompressorStreamFactory(true)
+            new CompressorStreamFactory(true, MAX_DICTIONARY_KIB)
                 .createCompressorInputStream(compressed, COMPRESSIONS))) {
       byte[] start = peek(in);
       if (!TarArchiveInputStream.matches(start, start.length)) {

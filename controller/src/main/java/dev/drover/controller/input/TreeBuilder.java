@@ -12,6 +12,8 @@ final class TreeBuilder {
   static final int FILE_MODE = 0644;
   static final int LINK_MODE = 0777;
 
+  private static final int PATH_MAX = 4096;
+
   private final String origin;
   private final SortedMap<String, Tree.Entry> entries = new TreeMap<>();
 
@@ -22,6 +24,9 @@ final class TreeBuilder {
   /** Adds an entry and its missing parents. As in tar, a later entry replaces an earlier one. */
   void add(Tree.Entry entry) {
     String path = entry.getPath();
+    if (!isPath(path) || (entry.hasLink() && !isPath(entry.getLink()))) {
+      throw refusal("a name or a link in it is empty, too long, or holds a NUL");
+    }
     for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
       Tree.Entry parent = entries.computeIfAbsent(path.substring(0, slash), TreeBuilder::directory);
       if (!isDirectory(parent)) {
@@ -49,6 +54,10 @@ final class TreeBuilder {
 
   static Tree.Entry directory(String path) {
     return Tree.Entry.newBuilder().setPath(path).setMode(DIRECTORY_MODE).build();
+  }
+
+  private static boolean isPath(String text) {
+    return !text.isEmpty() && text.length() < PATH_MAX && !text.contains("\0");
   }
 
   private static boolean isDirectory(Tree.Entry entry) {
