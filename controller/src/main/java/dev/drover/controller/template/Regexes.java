@@ -2,6 +2,7 @@ package dev.drover.controller.template;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.drover.common.MeteredText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -18,6 +19,9 @@ final class Regexes {
 
   private static final Pattern REFERENCE = Pattern.compile("\\\\(?:([0-9]{1,2})|g<(\\w+)>|(.))");
   private static final Pattern SPECIAL = Pattern.compile("[()\\[\\]{}?*+\\-|^$\\\\.&~#\\s]");
+
+  /** How often a search may look at a character: this, and ten times for each that there is. */
+  private static final int MAX_LOOKS = 50_000_000;
 
   private Regexes() {}
 
@@ -37,13 +41,24 @@ final class Regexes {
             | (call.flag("ignorecase") ? Pattern.CASE_INSENSITIVE : 0)
             | (call.flag("multiline") ? Pattern.MULTILINE : 0);
     try {
-      return Pattern.compile(forJava(call.text("pattern")), flags).matcher(call.text());
+      return Pattern.compile(forJava(call.text("pattern")), flags).matcher(metered(call.text()));
     } catch (PatternSyntaxException e) {
       throw new Mistake(
           "a regular expression is not valid",
           e.getDescription(),
           "correct it, or pass literal text through `regex_escape`");
     }
+  }
+
+  private static CharSequence metered(String text) {
+    int[] looks = {0};
+    return new MeteredText(
+        text,
+        () -> {
+          if (++looks[0] > MAX_LOOKS + 10L * text.length()) {
+            throw new Mistake("a regular expression takes too long", "avoid nested repetition");
+          }
+        });
   }
 
   private static String forJava(String pattern) {

@@ -1,6 +1,7 @@
 package dev.drover.agent.handler.line;
 
 import dev.drover.common.Failure;
+import dev.drover.common.MeteredText;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -36,7 +37,7 @@ final class Regex {
   }
 
   boolean isIn(String line) {
-    return bounded(() -> pattern.matcher(new Metered(line)).find());
+    return bounded(() -> pattern.matcher(new MeteredText(line, this::step)).find());
   }
 
   /** The index of the last line that matches, or -1. */
@@ -50,7 +51,7 @@ final class Regex {
 
   /** Replaces each match. Only {@code \1}, {@code \g<1>}, {@code \t} and {@code \\} are special. */
   String replaceAll(String line, String template) {
-    Matcher matcher = pattern.matcher(new Metered(line));
+    Matcher matcher = pattern.matcher(new MeteredText(line, this::step));
     return bounded(() -> matcher.replaceAll(match -> expand(template, match)));
   }
 
@@ -84,35 +85,9 @@ final class Regex {
     return new Failure("`" + field + "` takes too long on this file", "avoid nested repetition");
   }
 
-  /** Counts each look at a character: the only way to stop a search that has run away. */
-  private final class Metered implements CharSequence {
-    private final String text;
-
-    Metered(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (++steps > MAX_STEPS) {
-        throw tooCostly();
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
+  private void step() {
+    if (++steps > MAX_STEPS) {
+      throw tooCostly();
     }
   }
 }
