@@ -8,16 +8,15 @@ import com.google.gson.JsonPrimitive;
 import dev.drover.common.Failure;
 import dev.drover.controller.template.None;
 import dev.drover.controller.template.Scalar;
+import dev.drover.controller.template.YamlNodes;
 import dev.drover.proto.InputRecord.Answer;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -70,14 +69,15 @@ public final class VaultFile {
   }
 
   private MappingNode document() {
-    LoaderOptions options = new LoaderOptions();
-    options.setMergeOnCompose(true);
-    options.setCodePointLimit(Integer.MAX_VALUE);
     String yaml = Vault.isVaulted(text) ? whole() : text;
     try {
-      if (new Yaml(options).compose(new StringReader(yaml)) instanceof MappingNode map) {
+      List<Node> documents = YamlNodes.read(yaml);
+      if (documents.size() == 1 && documents.get(0) instanceof MappingNode map) {
         return map;
       }
+    } catch (YamlNodes.HoldsItself e) {
+      throw new Failure(
+          place(e.getProblemMark().getLine() + 1) + "this value holds itself", "remove its alias");
     } catch (YAMLException e) {
       // The parser's own words quote the text.
       int line = e instanceof MarkedYAMLException marked ? marked.getProblemMark().getLine() : 0;
@@ -106,9 +106,6 @@ public final class VaultFile {
   }
 
   private JsonElement toJson(Node node, Consumer<String> texts) {
-    if (node.isTwoStepsConstruction()) {
-      throw new Failure(place(lineOf(node)) + "this value holds itself", "remove its alias");
-    }
     if (node instanceof MappingNode map) {
       JsonObject object = new JsonObject();
       entriesOf(map).forEach((key, value) -> object.add(key, toJson(value, texts)));

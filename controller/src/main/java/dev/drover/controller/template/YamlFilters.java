@@ -1,6 +1,5 @@
 package dev.drover.controller.template;
 
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,7 +10,6 @@ import java.util.TreeMap;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -107,15 +105,10 @@ final class YamlFilters {
   }
 
   private static List<Object> readAll(String text) {
-    LoaderOptions options = new LoaderOptions();
-    options.setMergeOnCompose(true);
-    options.setCodePointLimit(Limits.CHARACTERS);
     YamlFilters reader = new YamlFilters();
     List<Object> documents = new ArrayList<>();
     try {
-      new Yaml(options)
-          .composeAll(new StringReader(text))
-          .forEach(document -> documents.add(reader.toValue(document)));
+      YamlNodes.read(text).forEach(document -> documents.add(reader.toValue(document)));
     } catch (YAMLException e) {
       String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       throw new Mistake("`from_yaml` got text that is not YAML", cause, "correct it");

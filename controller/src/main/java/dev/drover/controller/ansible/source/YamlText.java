@@ -99,7 +99,16 @@ public final class YamlText {
     return text.contains("\n")
         && !Character.isWhitespace(text.charAt(0))
         && !text.endsWith("\n\n")
-        && UNPRINTABLE.and(CharMatcher.noneOf("\n\t")).matchesNoneOf(text);
+        && isPrintable(CharMatcher.anyOf("\n\t").removeFrom(text));
+  }
+
+  private static boolean isPrintable(String text) {
+    return text.codePoints().allMatch(YamlText::isPrintable);
+  }
+
+  private static boolean isPrintable(int character) {
+    return !Character.isBmpCodePoint(character)
+        || !(UNPRINTABLE.matches((char) character) || Character.isSurrogate((char) character));
   }
 
   private static String tag(Text text) {
@@ -115,10 +124,10 @@ public final class YamlText {
     if (!typed && (WORDS.matcher(text).matches() || ADDRESS.matcher(text).matches())) {
       return text;
     }
-    if (UNPRINTABLE.matchesNoneOf(text) && CharMatcher.anyOf("\\\"").matchesAnyOf(text)) {
+    if (isPrintable(text) && CharMatcher.anyOf("\\\"").matchesAnyOf(text)) {
       return "'" + text.replace("'", "''") + "'";
     }
-    return text.chars().mapToObj(YamlText::escaped).collect(joining("", "\"", "\""));
+    return text.codePoints().mapToObj(YamlText::escaped).collect(joining("", "\"", "\""));
   }
 
   private static String escaped(int character) {
@@ -127,9 +136,7 @@ public final class YamlText {
       case '\t' -> "\\t";
       case '"', '\\' -> "\\" + (char) character;
       default ->
-          UNPRINTABLE.matches((char) character)
-              ? "\\u%04x".formatted(character)
-              : String.valueOf((char) character);
+          isPrintable(character) ? Character.toString(character) : "\\u%04x".formatted(character);
     };
   }
 }

@@ -60,6 +60,8 @@ final class TabSkippingScanner implements Scanner {
           throw e;
         }
         reader.forward();
+      } catch (NumberFormatException e) {
+        throw new ScannerException(null, null, "this escape names no character", reader.getMark());
       }
     }
   }
