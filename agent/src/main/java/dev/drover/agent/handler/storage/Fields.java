@@ -16,7 +16,12 @@ final class Fields {
   private Fields() {}
 
   static List<String> split(String line) {
-    return BLANKS.splitToStream(line).map(Fields::unescape).toList();
+    return split(line, BLANKS);
+  }
+
+  /** For the kernel's tables, in which a carriage return is part of a name. */
+  static List<String> split(String line, Splitter separator) {
+    return separator.splitToStream(line).map(Fields::unescape).toList();
   }
 
   /** {@code value} as one field, which cannot end the line or start a comment. */

@@ -70,7 +70,7 @@ record MountTable(List<MountTable.Mount> mounts) {
 
   /** Six fixed fields, any number of tags, a dash, and the filesystem's own fields. */
   private static Mount mount(String line) {
-    List<String> fields = Fields.split(line);
+    List<String> fields = Fields.split(line, Splitter.on(' '));
     int dash = fields.indexOf("-");
     String tags = String.join(" ", fields.subList(6, dash));
     return new Mount(

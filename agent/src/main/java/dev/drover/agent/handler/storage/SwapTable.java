@@ -1,5 +1,7 @@
 package dev.drover.agent.handler.storage;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.drover.agent.host.Host;
 import java.util.SortedMap;
@@ -17,9 +19,11 @@ record SwapTable(SortedMap<String, Integer> priorities) {
 
   static SwapTable parse(String text) {
     SortedMap<String, Integer> priorities = new TreeMap<>();
-    text.lines()
+    Splitter.on('\n')
+        .omitEmptyStrings()
+        .splitToStream(text)
         .skip(1)
-        .map(Fields::split)
+        .map(line -> Fields.split(line, Splitter.on(CharMatcher.anyOf(" \t"))))
         .forEach(
             fields -> priorities.put(fields.get(0), Integer.valueOf(Iterables.getLast(fields))));
     return new SwapTable(priorities);
