@@ -1,5 +1,9 @@
 package dev.drover.controller.ansible.inventory;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.tree.Mapping.Entry;
 import java.util.ArrayList;
@@ -43,9 +47,8 @@ public final class Group {
 
   /** The groups above this one. */
   public Set<Group> ancestors() {
-    Set<Group> found = new LinkedHashSet<>(parents);
-    parents.forEach(parent -> found.addAll(parent.ancestors()));
-    return found;
+    return Sets.newLinkedHashSet(
+        Traverser.<Group>forGraph(group -> group.parents).breadthFirst(parents));
   }
 
   /** Of two groups, the later one's variables win. */
@@ -56,6 +59,10 @@ public final class Group {
   }
 
   private int depth() {
-    return 1 + parents.stream().mapToInt(Group::depth).max().orElse(0);
+    int depth = 1;
+    for (Set<Group> above = parents; !above.isEmpty(); depth++) {
+      above = above.stream().flatMap(group -> group.parents.stream()).collect(toSet());
+    }
+    return depth;
   }
 }

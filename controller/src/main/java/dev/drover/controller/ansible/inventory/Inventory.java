@@ -1,16 +1,15 @@
 package dev.drover.controller.ansible.inventory;
 
+import com.google.common.graph.Traverser;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.manifest.problem.ManifestException;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.schema.Formats;
 import dev.drover.controller.manifest.tree.Mapping.Entry;
 import dev.drover.controller.manifest.tree.Text;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -68,12 +67,9 @@ public final class Inventory {
   /** As in Ansible, a group's own hosts come first, then those of each generation below it. */
   private static List<String> hostsOf(Group top) {
     Set<String> found = new LinkedHashSet<>();
-    Deque<Group> waiting = new ArrayDeque<>(List.of(top));
-    while (!waiting.isEmpty()) {
-      Group group = waiting.remove();
-      found.addAll(group.hosts);
-      waiting.addAll(group.children);
-    }
+    Traverser.<Group>forGraph(group -> group.children)
+        .breadthFirst(top)
+        .forEach(group -> found.addAll(group.hosts));
     return List.copyOf(found);
   }
 
