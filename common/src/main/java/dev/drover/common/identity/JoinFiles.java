@@ -36,6 +36,9 @@ public final class JoinFiles {
     try {
       JoinFile file = JoinFile.parseFrom(Base64.getMimeDecoder().decode(armour.group(1)));
       Formats.requireReadable(name, file.getVersion(), VERSION);
+      if (file.getAuthoritiesCount() == 0) {
+        throw damaged(name, null);
+      }
       return file;
     } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
       throw damaged(name, e);

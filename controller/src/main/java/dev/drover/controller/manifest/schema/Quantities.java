@@ -16,6 +16,9 @@ final class Quantities {
   private static final Pattern SIZE =
       Pattern.compile("(?i)(\\d{1,18}(?:\\.\\d{1,9})?) ?(?:([kmgtp])(ib|i|b|)|b)");
 
+  /** One fewer than a long holds, which leaves room to round up. */
+  private static final int MAX_SIZE_BITS = 62;
+
   private Quantities() {}
 
   static int whole(Text text, int least, int most) {
@@ -45,7 +48,7 @@ final class Quantities {
       int power = prefix == null ? 0 : "kmgtp".indexOf(prefix.toLowerCase(Locale.ROOT)) + 1;
       BigDecimal base = BigDecimal.valueOf("b".equalsIgnoreCase(size.group(3)) ? 1000 : 1024);
       BigInteger bytes = new BigDecimal(size.group(1)).multiply(base.pow(power)).toBigInteger();
-      if (bytes.signum() > 0 && bytes.bitLength() < Long.SIZE) {
+      if (bytes.signum() > 0 && bytes.bitLength() <= MAX_SIZE_BITS) {
         return bytes.longValue();
       }
     }
