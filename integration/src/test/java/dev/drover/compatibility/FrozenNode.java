@@ -1,6 +1,5 @@
 package dev.drover.compatibility;
 
-
 import com.google.common.net.HostAndPort;
 import dev.drover.agent.facts.OsRelease;
 import dev.drover.agent.ledger.Ledger;
@@ -11,6 +10,7 @@ import dev.drover.agent.store.PauseFile;
 import dev.drover.agent.store.ReportSpool;
 import dev.drover.agent.store.TargetFile;
 import dev.drover.common.identity.Keys;
+import dev.drover.controller.TestPorts;
 import dev.drover.fuzz.MemoryHost;
 import dev.drover.proto.Facts;
 import dev.drover.proto.Tree;
@@ -40,7 +40,7 @@ public final class FrozenNode implements AutoCloseable {
                     .setCpus(4)
                     .setOs(OsRelease.read(host))
                     .build(),
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), TestPorts.reserve()),
             line -> {});
     port = agent.start();
   }

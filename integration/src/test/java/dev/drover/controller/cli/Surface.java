@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import com.sun.net.httpserver.HttpServer;
 import dev.drover.compatibility.Listing;
 import dev.drover.controller.TestPorts;
 import dev.drover.controller.cli.TestSite.Ran;
@@ -11,14 +12,21 @@ import dev.drover.controller.input.Inputs;
 import dev.drover.controller.manifest.Knowledge;
 import dev.drover.controller.manifest.Site;
 import dev.drover.controller.manifest.SiteNode;
+import dev.drover.controller.state.State;
+import dev.drover.proto.Report;
+import dev.drover.proto.StoredSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -64,12 +72,7 @@ final class Surface {
       listing.add("%s: exits with %d", line, ran.exitCode());
       listing.addShape(line.replaceFirst(" (n1|-).*", "") + " ", ran.json());
     }
-    int web = TestPorts.reserve();
-    String serve = "serve --listen 127.0.0.1:%d --web 127.0.0.1:%d";
-    try (TestCommand server = site.command(serve.formatted(TestPorts.reserve(), web)).start()) {
-      server.awaitOutput("serving on port");
-      addRoutes("http://127.0.0.1:" + web, listing);
-    }
+    addServed(site, listing);
     return listing;
   }
 
@@ -117,6 +120,38 @@ final class Surface {
     return argument instanceof OptionSpec option
         ? option.longestName()
         : "argument " + ((CommandLine.Model.PositionalParamSpec) argument).index();
+  }
+
+  /** A run is made to have failed, so that the webhook has news. */
+  private static void addServed(FrozenSite site, Listing listing) throws IOException {
+    CompletableFuture<String> posted = new CompletableFuture<>();
+    HttpServer hook =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    hook.createContext(
+        "/",
+        exchange -> {
+          posted.complete(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          exchange.sendResponseHeaders(204, -1);
+          exchange.close();
+        });
+    try (State state = site.open()) {
+      StoredSettings.Builder settings = state.settings().read().toBuilder();
+      settings.getControllerBuilder().addNotify("http://127.0.0.1:" + hook.getAddress().getPort());
+      state.settings().save(settings.build());
+      Report last = state.reports().last("n1").orElseThrow();
+      state.reports().add("n1", last.toBuilder().setRunId("failed").setError("it broke").build());
+    }
+    hook.start();
+    int web = TestPorts.reserve();
+    String serve = "serve --listen 127.0.0.1:%d --web 127.0.0.1:%d";
+    try (TestCommand server = site.command(serve.formatted(TestPorts.reserve(), web)).start()) {
+      server.awaitOutput("serving on port");
+      addRoutes("http://127.0.0.1:" + web, listing);
+      listing.addShape(
+          "webhook ", JsonParser.parseString(posted.orTimeout(1, TimeUnit.MINUTES).join()));
+    } finally {
+      hook.stop(0);
+    }
   }
 
   private static void addRoutes(String base, Listing listing) throws IOException {
