@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 
 /**
  * A machine that is only a map, so no input can reach the real one. It follows no link, gives
- * everything to root, and runs no program: each succeeds and does nothing.
+ * everything to root, and runs no program: nearly all succeed and do nothing.
  */
 public final class MemoryHost implements Host, Accounts {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(20);
@@ -181,6 +181,10 @@ public final class MemoryHost implements Host, Accounts {
   public Outcome run(Command command, Consumer<String> lines) {
     List<String> words = command.arguments();
     changes += command.changes() ? 1 : 0;
+    if (words.indexOf("useradd") == 0) {
+      // Its caller rightly counts on the user once it has succeeded.
+      return new Outcome(command, 1, "", "this machine makes no users");
+    }
     boolean showsUnits = Collections.indexOfSubList(words, List.of("systemctl", "show")) == 0;
     String units =
         words.stream()

@@ -53,8 +53,8 @@ final class ManifestFuzzing {
     assertThat(compile(input.bytes(), DEBIAN)).isEqualTo(states);
   }
 
-  /** Any facts can be read, under Ansible's names too, and none is taken for a template. */
-  @FuzzTarget(name = "facts")
+  /** Facts are refused or read, under Ansible's names too, and none is taken for a template. */
+  @FuzzTarget(name = "facts", refusals = Failure.class)
   static void facts(Input input) {
     ByteString manifest =
         ByteString.copyFromUtf8(

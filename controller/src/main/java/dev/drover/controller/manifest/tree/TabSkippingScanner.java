@@ -1,6 +1,7 @@
 package dev.drover.controller.manifest.tree;
 
 import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.Scanner;
 import org.yaml.snakeyaml.scanner.ScannerException;
@@ -60,6 +61,8 @@ final class TabSkippingScanner implements Scanner {
           throw e;
         }
         reader.forward();
+      } catch (YAMLException withNoPosition) {
+        throw new ScannerException(null, null, withNoPosition.getMessage(), reader.getMark());
       } catch (NumberFormatException e) {
         throw new ScannerException(null, null, "this escape names no character", reader.getMark());
       }
