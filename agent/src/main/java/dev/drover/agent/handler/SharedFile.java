@@ -87,11 +87,21 @@ public final class SharedFile {
 
   /** Takes the ending off the last line, if that is {@code line}: it undoes what appending did. */
   public SharedFile reopenedAt(String line) {
-    if (lines.isEmpty() || !bytesOf(size() - 1).toStringUtf8().equals(line)) {
+    if (lines.isEmpty()) {
+      return this;
+    }
+    // A carriage return at its end has become part of the ending that it was given.
+    Line last = lines.get(size() - 1);
+    boolean lostReturn =
+        line.endsWith("\r")
+            && last.ending().equals(CRLF)
+            && !last.bytes().toStringUtf8().equals(line);
+    ByteString bytes = lostReturn ? last.bytes().concat(CRLF.substring(0, 1)) : last.bytes();
+    if (!bytes.toStringUtf8().equals(line)) {
       return this;
     }
     List<Line> edited = new ArrayList<>(lines);
-    edited.set(size() - 1, new Line(bytesOf(size() - 1), ByteString.EMPTY));
+    edited.set(size() - 1, new Line(bytes, ByteString.EMPTY));
     return new SharedFile(mark, edited);
   }
 
