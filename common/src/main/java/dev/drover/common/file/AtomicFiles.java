@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -17,6 +18,9 @@ import java.util.Objects;
 
 /** Drover's own files: readable by their owner alone, and never seen half written. */
 public final class AtomicFiles {
+  private static final String PREFIX = ".drover-";
+  private static final String SUFFIX = ".tmp";
+
   private AtomicFiles() {}
 
   /** Writes a file's bytes. */
@@ -32,17 +36,31 @@ public final class AtomicFiles {
   /** Replaces {@code file}. Once this returns, the new bytes survive a power cut. */
   public static void write(Path file, Body body) throws IOException {
     Path directory = Objects.requireNonNull(file.toAbsolutePath().getParent());
-    Path temporary = Files.createTempFile(directory, ".drover-", ".tmp");
+    Path temporary = Files.createTempFile(directory, PREFIX, SUFFIX);
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
         body.writeTo(out);
       }
       sync(temporary);
       Files.move(temporary, file, ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw FileErrors.naming(file, e);
     } finally {
       Files.deleteIfExists(temporary);
     }
     sync(directory);
+  }
+
+  /** Deletes, as far as it can, what killed processes left of their writes in a directory. */
+  public static void clearAbandoned(Path directory) {
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(directory, AtomicFiles::isTemporary)) {
+      for (Path file : files) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException e) {
+      // They only take room.
+    }
   }
 
   /**
@@ -64,14 +82,25 @@ public final class AtomicFiles {
     throw new Failure(file + " is something else, and was left as it is", "choose another name");
   }
 
-  /** Makes {@code directory} and its missing parents, closed to other users. */
+  /** Makes {@code directory} and its missing parents, closed to other users, and durably. */
   public static Path createPrivateDirectory(Path directory) throws IOException {
     if (Files.isDirectory(directory)) {
       return directory;
     }
-    return Files.createDirectories(
+    Path parent =
+        createPrivateDirectory(Objects.requireNonNull(directory.toAbsolutePath().getParent()));
+    Files.createDirectories(
         directory,
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    if (Files.isReadable(parent)) {
+      sync(parent);
+    }
+    return directory;
+  }
+
+  private static boolean isTemporary(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return name.startsWith(PREFIX) && name.endsWith(SUFFIX);
   }
 
   /** Waits until a file's bytes, or a directory's names, are on disk. */

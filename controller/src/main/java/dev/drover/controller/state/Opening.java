@@ -1,5 +1,7 @@
 package dev.drover.controller.state;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.drover.common.Failure;
 import dev.drover.common.file.AtomicFiles;
 import dev.drover.controller.state.Backend.Use;
@@ -98,7 +100,8 @@ record Opening(StateLocation location, Use use) {
     AtomicFiles.createPrivateDirectory(directory);
     Path ignore = directory.resolve(".gitignore");
     if (!Files.exists(ignore)) {
-      Files.writeString(ignore, "*\n");
+      // One that a full disk left empty would let the key into Git.
+      AtomicFiles.write(ignore, "*\n".getBytes(US_ASCII));
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.drover.common.file.FileErrors;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,7 +24,12 @@ final class WriterLock implements AutoCloseable {
       channel.close();
       throw new SiteLocked(Files.readString(file));
     }
-    channel.truncate(0).write(UTF_8.encode(SiteLocked.thisProcess()));
+    try {
+      channel.truncate(0).write(UTF_8.encode(SiteLocked.thisProcess()));
+    } catch (IOException e) {
+      channel.close();
+      throw FileErrors.naming(file, e);
+    }
     return new WriterLock(channel);
   }
 
