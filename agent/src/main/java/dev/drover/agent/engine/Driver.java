@@ -257,6 +257,9 @@ final class Driver<R, O, A extends Enum<A>> {
     } else if (!Records.isAsWritten(record, actual)) {
       release(task, setting, "someone else has changed " + nameOf(setting) + " since");
       return Optional.empty();
+    } else if (!context.ledger().canGiveBack(record.getPrior().getContent())) {
+      release(task, setting, "the saved copy of what it replaced is damaged");
+      return Optional.empty();
     }
     return Optional.of(aim);
   }

@@ -33,6 +33,7 @@ final class Journal {
   private static final String NAME = "drover-ledger ";
   private static final String HEADING = NAME + "1\n";
   private static final int FRAME_HEAD_BYTES = 12;
+  private static final int SECTOR_BYTES = 512;
 
   private final Path file;
 
@@ -56,16 +57,22 @@ final class Journal {
       end = HEADING.length();
       while (true) {
         byte[] head = in.readNBytes(FRAME_HEAD_BYTES);
-        if (head.length < FRAME_HEAD_BYTES || isUnwritten(head, in)) {
+        if (head.length < FRAME_HEAD_BYTES) {
           return;
         }
         ByteBuffer fields = ByteBuffer.wrap(head);
-        requireIntact(fields.getInt(8) == crc(head, 8));
+        if (fields.getInt(8) != crc(head, 8)) {
+          requireIntact(isUnwrittenAt(end + FRAME_HEAD_BYTES - 1));
+          return;
+        }
         byte[] commit = in.readNBytes(fields.getInt(0));
         if (commit.length < fields.getInt(0)) {
           return;
         }
-        requireIntact(fields.getInt(4) == crc(commit, commit.length));
+        if (fields.getInt(4) != crc(commit, commit.length)) {
+          requireIntact(isUnwrittenAt(end + FRAME_HEAD_BYTES + commit.length - 1));
+          return;
+        }
         commits.accept(LedgerCommit.parseFrom(commit));
         end += FRAME_HEAD_BYTES + commit.length;
       }
@@ -112,18 +119,18 @@ final class Journal {
     out.write(bytes);
   }
 
-  /** After a power cut, some filesystems show zeros where an append did not reach the disk. */
-  private static boolean isUnwritten(byte[] head, InputStream rest) throws IOException {
-    for (byte value : head) {
-      if (value != 0) {
-        return false;
+  /**
+   * After a power cut, some filesystems show zeros for the sectors that an append did not reach.
+   */
+  private boolean isUnwrittenAt(long offset) throws IOException {
+    try (InputStream rest = new BufferedInputStream(Files.newInputStream(file))) {
+      rest.skipNBytes(Math.max(end, offset - offset % SECTOR_BYTES));
+      int next = rest.read();
+      while (next == 0) {
+        next = rest.read();
       }
+      return next < 0;
     }
-    int next = rest.read();
-    while (next == 0) {
-      next = rest.read();
-    }
-    return next < 0;
   }
 
   private void requireHeading(String heading) {

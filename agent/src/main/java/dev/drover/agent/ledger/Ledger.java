@@ -98,6 +98,11 @@ public final class Ledger {
     return Contents.chunked(bytes, chunks);
   }
 
+  /** Whether all that {@link #keep} saved of a content is still as it was. */
+  public boolean canGiveBack(Content content) {
+    return content.getChunksList().stream().allMatch(chunks::isIntact);
+  }
+
   /** Gives back what {@link #keep} saved. */
   public ChunkSource kept() {
     return chunks;

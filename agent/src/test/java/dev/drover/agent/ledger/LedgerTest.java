@@ -56,6 +56,18 @@ class LedgerTest {
   }
 
   @Test
+  void aLastCommitThatReachedOnlySomeOfItsSectorsIsDropped() throws IOException {
+    commit("a");
+    commit("long".repeat(500));
+    byte[] bytes = Files.readAllBytes(journal());
+
+    for (int sector = 1; sector * 512 < bytes.length; sector++) {
+      Files.write(journal(), Arrays.copyOf(Arrays.copyOf(bytes, sector * 512), bytes.length));
+      assertThat(keys()).containsExactly("a");
+    }
+  }
+
+  @Test
   void aFlippedBitAnywhereIsRefusedAndTheFileLeftAlone() throws IOException {
     commit("a");
     commit("b");
@@ -93,7 +105,7 @@ class LedgerTest {
     assertThat(Files.size(journal())).isLessThan(1000);
     assertThat(ledger.kept().read(needed.getChunks(0)).toByteArray()).containsExactly(1);
     assertThatThrownBy(() -> ledger.kept().read(unneeded.getChunks(0)))
-        .isInstanceOf(IOException.class);
+        .hasMessageContaining("is missing");
   }
 
   private void commit(String key) {

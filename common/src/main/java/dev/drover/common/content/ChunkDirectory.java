@@ -9,6 +9,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Chunks on disk, each in a file named by its SHA-256. */
@@ -23,13 +24,21 @@ public final class ChunkDirectory implements ChunkSource, ChunkSink {
     return Files.exists(fileOf(sha256));
   }
 
-  /** Reads a chunk. A damaged one is deleted, so that the next apply sends it again. */
+  /** Whether the chunk is here, and reads as its name says. */
+  public boolean isIntact(ByteString sha256) {
+    return matchesItsName(fileOf(sha256));
+  }
+
+  /** Reads a chunk. If it is damaged, all that are go, so that one more apply sends them again. */
   @Override
   public ByteString read(ByteString sha256) throws IOException {
     Path file = fileOf(sha256);
+    if (!has(sha256)) {
+      throw new Failure(file + " is missing", "apply again");
+    }
     byte[] bytes = Files.readAllBytes(file);
     if (!Sha256.of(bytes).equals(sha256)) {
-      Files.delete(file);
+      deleteAllBut(ChunkDirectory::matchesItsName);
       throw new Failure(file + " was damaged, and is now deleted", "apply again");
     }
     return UnsafeByteOperations.unsafeWrap(bytes);
@@ -37,7 +46,7 @@ public final class ChunkDirectory implements ChunkSource, ChunkSink {
 
   @Override
   public void write(ByteString sha256, ByteString bytes) throws IOException {
-    if (!has(sha256)) {
+    if (!isIntact(sha256)) {
       AtomicFiles.createPrivateDirectory(directory);
       AtomicFiles.write(fileOf(sha256), out -> Contents.write(bytes, out));
     }
@@ -49,12 +58,24 @@ public final class ChunkDirectory implements ChunkSource, ChunkSink {
       return;
     }
     Set<Path> kept = wanted.stream().map(this::fileOf).collect(Collectors.toSet());
+    deleteAllBut(kept::contains);
+  }
+
+  private void deleteAllBut(Predicate<Path> kept) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
       for (Path file : files) {
-        if (!kept.contains(file)) {
+        if (!kept.test(file)) {
           Files.delete(file);
         }
       }
+    }
+  }
+
+  private static boolean matchesItsName(Path file) {
+    try {
+      return Files.exists(file) && file.endsWith(Sha256.hex(Sha256.of(Files.readAllBytes(file))));
+    } catch (IOException e) {
+      return false;
     }
   }
 

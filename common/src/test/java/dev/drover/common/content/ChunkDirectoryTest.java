@@ -27,6 +27,19 @@ class ChunkDirectoryTest {
   }
 
   @Test
+  void oneDamagedChunkHasTheOthersLookedAt() throws IOException {
+    ChunkDirectory chunks = new ChunkDirectory(directory);
+    chunks.write(Sha256.of(ONE), TWO);
+    chunks.write(Sha256.of(TWO), ONE);
+    chunks.write(Sha256.of(ByteString.EMPTY), ByteString.EMPTY);
+
+    assertThatThrownBy(() -> chunks.read(Sha256.of(ONE))).hasMessageContaining("damaged");
+
+    assertThat(directory.toFile().list()).containsExactly(Sha256.hex(Sha256.of(ByteString.EMPTY)));
+    assertThatThrownBy(() -> chunks.read(Sha256.of(TWO))).hasMessageEndingWith("apply again");
+  }
+
+  @Test
   void onlyWhatIsWantedIsRetained() throws IOException {
     ChunkDirectory chunks = new ChunkDirectory(directory);
     chunks.write(Sha256.of(ONE), ONE);
