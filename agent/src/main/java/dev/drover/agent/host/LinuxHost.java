@@ -33,6 +33,7 @@ public final class LinuxHost implements Host {
 
   private final Path root;
   private final Digests digests = new Digests();
+  private final RemoteMounts mounts = new RemoteMounts();
   private final AtomicLong changeCount = new AtomicLong();
 
   public LinuxHost() {
@@ -182,10 +183,15 @@ public final class LinuxHost implements Host {
 
   @Override
   public Outcome run(Command command, Consumer<String> lines) {
-    if (command.changes()) {
-      changeCount.incrementAndGet();
+    if (!command.changes()) {
+      return Processes.run(command, lines);
     }
-    return Processes.run(command, lines);
+    changeCount.incrementAndGet();
+    try {
+      return Processes.run(command, lines);
+    } finally {
+      mounts.forget();
+    }
   }
 
   @Override
@@ -210,7 +216,7 @@ public final class LinuxHost implements Host {
   }
 
   private <T> T look(String verb, String path, boolean followLast, Look<T> look) {
-    try (Walk walk = new Walk(root)) {
+    try (Walk walk = new Walk(root, mounts)) {
       walk.follow(path, followLast);
       return look.at(walk);
     } catch (IOException e) {
@@ -220,7 +226,7 @@ public final class LinuxHost implements Host {
 
   private void edit(String verb, String path, Edit edit) {
     changeCount.incrementAndGet();
-    try (Walk walk = new Walk(root)) {
+    try (Walk walk = new Walk(root, mounts)) {
       walk.follow(path, false);
       edit.at(walk);
     } catch (IOException e) {

@@ -28,6 +28,9 @@ final class Processes {
     Capture stderr = new Capture(process.getErrorStream(), lines);
     List<Thread> readers = List.of(background(stdout), background(stderr));
     background(() -> feed(process, command.input()));
+    if (command.changes()) {
+      RunningCommand.of(process, command.timeout()).ifPresent(command.onStart());
+    }
     awaitExit(process, command);
     readers.forEach(reader -> Uninterruptibles.joinUninterruptibly(reader, OUTPUT_GRACE));
     return new Outcome(
@@ -38,6 +41,14 @@ final class Processes {
     Process process = start(command);
     feed(process, ByteString.EMPTY);
     return new StartedProcess(process);
+  }
+
+  static void kill(ProcessHandle process) {
+    // The group holds orphans; the descendants hold those that made a session of their own.
+    List<ProcessHandle> descendants = process.descendants().toList();
+    Libc.kill(-Math.toIntExact(process.pid()), Libc.SIGKILL);
+    process.destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   private static Process start(Command command) {
@@ -71,11 +82,7 @@ final class Processes {
       Thread.currentThread().interrupt();
       reason = "the agent is stopping";
     }
-    // The group holds orphans; the descendants hold those that made a session of their own.
-    List<ProcessHandle> descendants = process.descendants().toList();
-    Libc.kill(-Math.toIntExact(process.pid()), Libc.SIGKILL);
-    process.toHandle().destroyForcibly();
-    descendants.forEach(ProcessHandle::destroyForcibly);
+    kill(process.toHandle());
     throw new HostFailure(
         "finish `" + command + "`", reason, "find out what it waits for, or give it more time");
   }

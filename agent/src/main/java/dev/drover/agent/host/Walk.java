@@ -25,9 +25,13 @@ final class Walk implements AutoCloseable {
   /** The root, then an inode for each of the names that exist. */
   private final List<Inode> inodes = new ArrayList<>();
 
+  private final Path root;
+  private final RemoteMounts mounts;
   private int linksFollowed;
 
-  Walk(Path root) throws IOException {
+  Walk(Path root, RemoteMounts mounts) throws IOException {
+    this.root = root;
+    this.mounts = mounts;
     inodes.add(Inode.open(root));
   }
 
@@ -36,6 +40,7 @@ final class Walk implements AutoCloseable {
       throw new IOException("it is not an absolute path");
     }
     Deque<String> ahead = new ArrayDeque<>(NodePaths.names(path));
+    boolean mayHang = mounts.exist();
     while (!ahead.isEmpty()) {
       String name = ahead.pop();
       if (name.equals("..")) {
@@ -44,6 +49,9 @@ final class Walk implements AutoCloseable {
       }
       Optional<Inode> here = end();
       names.add(name);
+      if (mayHang) {
+        mounts.requireAnswer(root.resolve(path().substring(1)).toString());
+      }
       Optional<Inode> next = here.isPresent() ? here.get().child(name) : Optional.empty();
       next.ifPresent(inodes::add);
       if (next.isPresent() && (followLast || !ahead.isEmpty())) {
