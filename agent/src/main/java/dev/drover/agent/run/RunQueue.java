@@ -10,6 +10,7 @@ import dev.drover.common.Failure;
 import dev.drover.common.content.ChunkDirectory;
 import dev.drover.common.content.Contents;
 import dev.drover.common.content.Sha256;
+import dev.drover.common.file.AtomicFiles;
 import dev.drover.common.resource.ResourceId;
 import dev.drover.common.session.Pauses;
 import dev.drover.common.session.States;
@@ -62,6 +63,8 @@ public final class RunQueue {
     pause = new PauseFile(stateDirectory);
     chunks = new ChunkDirectory(stateDirectory.resolve("chunks"));
     runner = new Runner(host, stateDirectory, chunks);
+    AtomicFiles.clearAbandoned(stateDirectory);
+    AtomicFiles.clearAbandoned(stateDirectory.resolve("reports"));
   }
 
   public Target target() {
@@ -124,7 +127,7 @@ public final class RunQueue {
   public Report run(RunRequest request, Requester requester) throws IOException {
     return betweenRuns(
         () -> {
-          Optional<StoredTarget> held = target.read();
+          Optional<StoredTarget> held = target.readIfIntact();
           ByteString bytes = stateOf(request, held);
           return switch (request.getMode()) {
             case MODE_PLAN ->
@@ -198,7 +201,7 @@ public final class RunQueue {
           noted(runner.run(state, Mode.MODE_APPLY, Optional.empty(), requester::progress))
               .setRevision(request.getRevision().getNumber())
               .build();
-      reports.add(report);
+      keepInCaseNobodyHears(report);
     } finally {
       target.openWindow();
     }
@@ -212,6 +215,15 @@ public final class RunQueue {
     Optional<Paused> paused = pause.current(now);
     if (paused.isPresent()) {
       throw Pauses.refusal(paused.get().asOf(now));
+    }
+  }
+
+  private void keepInCaseNobodyHears(Report report) {
+    try {
+      reports.add(report);
+    } catch (IOException e) {
+      // With a full disk the requester needs the report most, as it tells what was done and what
+      // not.
     }
   }
 

@@ -5,8 +5,6 @@ import dev.drover.agent.engine.Leash;
 import dev.drover.agent.host.Host;
 import dev.drover.agent.store.CommandFile;
 import dev.drover.common.content.ChunkSource;
-import dev.drover.common.file.FileErrors;
-import dev.drover.common.resource.Kind;
 import dev.drover.common.resource.ResourceId;
 import dev.drover.proto.Mode;
 import dev.drover.proto.NodeState;
@@ -24,21 +22,24 @@ import java.util.function.Consumer;
 final class Runner {
   private final Host host;
   private final Engine engine;
-  private final CommandFile lastCommand;
+  private final LastCommand lastCommand;
 
   Runner(Host host, Path stateDirectory, ChunkSource chunks) {
     this.host = host;
-    engine = new Engine(host, stateDirectory.resolve("ledger"), chunks);
-    lastCommand = new CommandFile(stateDirectory);
+    lastCommand = new LastCommand(host, new CommandFile(stateDirectory));
+    engine = new Engine(lastCommand.host(), stateDirectory.resolve("ledger"), chunks);
   }
 
   /** The leash is empty when an operator asked for the run. */
   Report.Builder run(NodeState state, Mode mode, Optional<Leash> leash, Consumer<Progress> progress)
       throws IOException {
-    Instant started = host.now();
-    Report report = engine.run(state, mode, leash, progress.andThen(this::noteCommand));
     if (mode == Mode.MODE_APPLY) {
-      lastCommand.delete();
+      lastCommand.awaitOrphan();
+    }
+    Instant started = host.now();
+    Report report = engine.run(state, mode, leash, progress.andThen(lastCommand::follow));
+    if (mode == Mode.MODE_APPLY) {
+      lastCommand.forget();
     }
     return report.toBuilder()
         .setRunId(UUID.randomUUID().toString())
@@ -47,19 +48,6 @@ final class Runner {
   }
 
   Optional<ResourceId> commandCutShort() throws IOException {
-    return lastCommand.read();
-  }
-
-  /** A command that reboots the node, or ends the agent, must not be started by each new agent. */
-  private void noteCommand(Progress progress) {
-    Optional<ResourceId> starting =
-        progress.getOutput().isEmpty() ? ResourceId.parse(progress.getId()) : Optional.empty();
-    if (starting.isPresent() && starting.get().kind() == Kind.COMMAND) {
-      try {
-        lastCommand.write(starting.get());
-      } catch (IOException e) {
-        throw FileErrors.explain(e);
-      }
-    }
+    return lastCommand.cutShort();
   }
 }

@@ -41,6 +41,12 @@ public final class Target {
     return file.read();
   }
 
+  /** Takes a damaged target for none, so that the node can still be reached and given another. */
+  synchronized Optional<StoredTarget> readIfIntact() throws IOException {
+    recover();
+    return file.readIfIntact();
+  }
+
   /** A session takes this as it begins, to show later that it is younger than a trial's run. */
   public synchronized long epoch() {
     return windowsOpened;
@@ -52,7 +58,7 @@ public final class Target {
   }
 
   public synchronized void describe(Standing.Builder standing) throws IOException {
-    Optional<StoredTarget> held = read();
+    Optional<StoredTarget> held = readIfIntact();
     if (held.isPresent()) {
       standing.setRevision(held.get().getRevision());
       standing.setStateSha256(Sha256.of(held.get().getState()));
@@ -86,7 +92,7 @@ public final class Target {
 
   /** Starts the time anew, and leaves it to the next agent to do so again. */
   public synchronized void allowForReboot() throws IOException {
-    Optional<StoredTarget> onTrial = read().filter(StoredTarget::hasTrial);
+    Optional<StoredTarget> onTrial = readIfIntact().filter(StoredTarget::hasTrial);
     if (onTrial.isPresent() && !isOverdue()) {
       StoredTarget.Builder held = onTrial.get().toBuilder();
       held.getTrialBuilder().clearOpenedEpochMillis();
@@ -98,7 +104,9 @@ public final class Target {
   /** Takes a new target, on trial unless {@code windowMillis} is 0. */
   synchronized void take(RevisionRef revision, ByteString state, long windowMillis)
       throws IOException {
-    StoredTarget held = read().orElse(StoredTarget.getDefaultInstance());
+    // Going back to nothing, for want of the damaged state, would undo all that Drover has done.
+    StoredTarget held =
+        (windowMillis == 0 ? readIfIntact() : read()).orElse(StoredTarget.getDefaultInstance());
     StoredTarget.Builder next = StoredTarget.newBuilder().setRevision(revision).setState(state);
     if (windowMillis != 0) {
       StoredTarget proven = held.hasTrial() ? previous(held.getTrial()) : held;
@@ -138,7 +146,7 @@ public final class Target {
     if (recovered) {
       return;
     }
-    StoredTarget held = file.read().orElse(StoredTarget.getDefaultInstance());
+    StoredTarget held = file.readIfIntact().orElse(StoredTarget.getDefaultInstance());
     recovered = true;
     StoredTrial trial = held.getTrial();
     if (trial.hasOpenedEpochMillis()) {

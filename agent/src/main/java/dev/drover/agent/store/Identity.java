@@ -39,14 +39,15 @@ public final class Identity {
     JoinFile join = JoinFiles.decode(Files.readAllBytes(joinFile), joinFile.toString());
     ByteString sha256 = Sha256.of(join.getJoin().getCertificate());
     VersionedFile<StoredIdentity> file = fileIn(stateDirectory);
-    Optional<Identity> former = read(stateDirectory);
+    Optional<Identity> former = file.readIfIntact().map(stored -> new Identity(file, stored));
     List<ByteString> known = former.map(it -> it.stored.getKnownJoinsList()).orElse(List.of());
     if (known.contains(sha256)) {
       return;
     }
     // Decoded first, so that a damaged join file cannot replace an identity that works.
     Peer holder = Credentials.of(join.getJoin(), join.getAuthoritiesList()).holder();
-    if (former.isPresent() && !former.get().isOf(holder, join.getAuthoritiesList())) {
+    if (former.filter(it -> it.isOf(holder, join.getAuthoritiesList())).isEmpty()
+        && Files.exists(file.path())) {
       forgetFormerNode(stateDirectory);
     }
     KeyPair keys = Keys.generate();
@@ -126,7 +127,15 @@ public final class Identity {
     }
     StoredIdentity.Builder certified = stored.toBuilder().clearJoin();
     certified.getOwnBuilder().setCertificate(certificate);
-    file.write(certified);
+    try {
+      file.write(certified);
+    } catch (IOException e) {
+      // A renewal must not shut out the operator who has come to mend the disk. The certificate
+      // that is stored is for the same key, and the next agent has it renewed again.
+      if (!isEnrolled()) {
+        throw e;
+      }
+    }
     stored = certified.build();
   }
 
@@ -147,6 +156,10 @@ public final class Identity {
   }
 
   private static VersionedFile<StoredIdentity> fileIn(Path stateDirectory) {
-    return new VersionedFile<>(stateDirectory.resolve("identity"), StoredIdentity.parser(), 1);
+    return new VersionedFile<>(
+        stateDirectory.resolve("identity"),
+        StoredIdentity.parser(),
+        1,
+        "give the node a new join file: drover node join-file NODE -o FILE");
   }
 }

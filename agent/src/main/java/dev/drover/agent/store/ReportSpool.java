@@ -48,19 +48,23 @@ public final class ReportSpool {
     }
   }
 
-  /** Empty if it has been collected meanwhile. */
+  /** Empty if it has been collected meanwhile, or is damaged. */
   public Optional<Report> read(long number) throws IOException {
-    return fileOf(number).read().map(StoredReport::getReport);
+    return fileOf(number).readIfIntact().map(StoredReport::getReport);
   }
 
   public Optional<Report> last() throws IOException {
-    return last.read().map(StoredReport::getReport);
+    return last.readIfIntact().map(StoredReport::getReport);
   }
 
+  /** Drops a report, and the damaged ones before it. */
   public synchronized void remove(String runId) throws IOException {
     for (long number : waitingNumbers()) {
-      if (read(number).filter(report -> report.getRunId().equals(runId)).isPresent()) {
-        Files.delete(fileOf(number).path());
+      Optional<String> found = read(number).map(Report::getRunId);
+      if (found.isEmpty()) {
+        drop(number);
+      } else if (found.get().equals(runId)) {
+        drop(number);
         return;
       }
     }
@@ -71,6 +75,14 @@ public final class ReportSpool {
       fileOf(number).delete();
     }
     last.delete();
+  }
+
+  private void drop(long number) {
+    try {
+      Files.delete(fileOf(number).path());
+    } catch (IOException e) {
+      // On a read-only disk it is handed in again, and the controller keeps it once.
+    }
   }
 
   private void makeRoom(List<Long> older, long newestBytes) throws IOException {
@@ -88,12 +100,16 @@ public final class ReportSpool {
   /** The place of the oldest check: no amount of drift pushes out what became of an apply. */
   private int leastMissed(List<Long> numbers) throws IOException {
     for (int place = 0; place < numbers.size(); place++) {
-      Trigger trigger = read(numbers.get(place)).orElseThrow().getTrigger();
-      if (trigger != Trigger.TRIGGER_UNSPECIFIED && trigger != Trigger.TRIGGER_UNCONFIRMED) {
+      if (read(numbers.get(place)).filter(ReportSpool::isOfAnApply).isEmpty()) {
         return place;
       }
     }
     return 0;
+  }
+
+  private static boolean isOfAnApply(Report report) {
+    return report.getTrigger() == Trigger.TRIGGER_UNSPECIFIED
+        || report.getTrigger() == Trigger.TRIGGER_UNCONFIRMED;
   }
 
   private VersionedFile<StoredReport> fileOf(long number) {
@@ -101,6 +117,6 @@ public final class ReportSpool {
   }
 
   private static VersionedFile<StoredReport> fileAt(Path path) {
-    return new VersionedFile<>(path, StoredReport.parser(), 1);
+    return new VersionedFile<>(path, StoredReport.parser(), 1, "delete it");
   }
 }

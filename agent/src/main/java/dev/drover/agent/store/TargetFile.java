@@ -10,11 +10,21 @@ public final class TargetFile {
   private final VersionedFile<StoredTarget> file;
 
   public TargetFile(Path stateDirectory) {
-    file = new VersionedFile<>(stateDirectory.resolve("target"), StoredTarget.parser(), 1);
+    file =
+        new VersionedFile<>(
+            stateDirectory.resolve("target"),
+            StoredTarget.parser(),
+            1,
+            "apply again, without --confirm-within");
   }
 
   public Optional<StoredTarget> read() throws IOException {
     return file.read();
+  }
+
+  /** Takes a damaged target for none, as the controller has another copy. */
+  public Optional<StoredTarget> readIfIntact() throws IOException {
+    return file.readIfIntact();
   }
 
   public void write(StoredTarget.Builder target) throws IOException {
