@@ -6,11 +6,11 @@ import dev.drover.agent.handler.Setting;
 import dev.drover.agent.handler.Value;
 import dev.drover.agent.handler.Work;
 import dev.drover.agent.host.Host;
+import dev.drover.agent.store.Span;
 import dev.drover.common.Failure;
 import dev.drover.proto.CheckResource;
 import dev.drover.proto.Presence;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /** Checks. To observe one is to look once; to apply it is to wait. */
@@ -45,16 +45,16 @@ public final class CheckHandler implements Handler<CheckResource, Probe, CheckHa
   @Override
   public void apply(Work<CheckResource, Probe, Aspect> work) {
     CheckResource check = work.resource();
-    Instant deadline = host.now().plus(timeout(check));
+    Span patience = new Span(host.now(), timeout(check));
     Probe probe = work.observed();
     while (probe.holds() != awaited(check)) {
-      if (!host.now().isBefore(deadline)) {
+      if (patience.isOver(host.now())) {
         throw new Failure(
             "after " + timeout(check).toSeconds() + "s, " + probe.finding(),
             "see to what it waits for, or raise its `timeout`");
       }
       host.sleep(PAUSE);
-      probe = look(check, Duration.between(host.now(), deadline));
+      probe = look(check, patience.remaining(host.now()));
     }
   }
 
