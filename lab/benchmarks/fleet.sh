@@ -4,7 +4,7 @@
 . "$CLONE/lab/lib/simulator.sh"
 
 start_server() {
-  rm -f "$LAB/server.pid"
+  rm -f "$LAB/server.log"
   # shellcheck disable=SC2016 # The lab's shell expands it.
   lab_run sh -c 'echo $$ >"$LAB/server.pid"; exec drover serve' &>"$LAB/server.log" &
   SERVER_JOB=$!

@@ -24,11 +24,8 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import io.grpc.util.AdvancedTlsX509KeyManager;
-import io.grpc.util.AdvancedTlsX509TrustManager;
-import io.grpc.util.AdvancedTlsX509TrustManager.Verification;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Set;
@@ -57,8 +54,8 @@ final class Network implements AutoCloseable {
 
   /** As with the agent, each connection has a context of its own, so no handshake is resumed. */
   ManagedChannel dial(HostAndPort address, Credentials credentials) {
-    SslContextBuilder tls =
-        SslContextBuilder.forClient().keyManager(credentials.key(), credentials.certificate());
+    AdvancedTlsX509KeyManager keys = new AdvancedTlsX509KeyManager();
+    present(credentials, keys);
     ManagedChannel channel =
         NettyChannelBuilder.forAddress(onLoopback(address))
             .channelType(NioSocketChannel.class)
@@ -66,7 +63,7 @@ final class Network implements AutoCloseable {
             .directExecutor()
             .disableRetry()
             .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 5_000)
-            .sslContext(build(tls, credentials))
+            .sslContext(build(SslContextBuilder.forClient().keyManager(keys), credentials))
             .overrideAuthority("drover")
             .flowControlWindow(2 << 20)
             .keepAliveTime(20, SECONDS)
@@ -85,13 +82,8 @@ final class Network implements AutoCloseable {
   void listen(HostAndPort address, SimulatedAgent agent, BindableService service)
       throws IOException {
     AdvancedTlsX509KeyManager keys = new AdvancedTlsX509KeyManager();
-    Runnable present =
-        () ->
-            keys.updateIdentityCredentials(
-                new X509Certificate[] {agent.credentials().certificate()},
-                agent.credentials().key());
-    present.run();
-    agent.onCertified(present);
+    present(agent.credentials(), keys);
+    agent.onCertified(() -> present(agent.credentials(), keys));
     SslContextBuilder tls = SslContextBuilder.forServer(keys).clientAuth(ClientAuth.REQUIRE);
     servers.add(
         NettyServerBuilder.forAddress(onLoopback(address))
@@ -128,17 +120,18 @@ final class Network implements AutoCloseable {
     return new InetSocketAddress(address.getHost(), address.getPort());
   }
 
+  private static void present(Credentials credentials, AdvancedTlsX509KeyManager keys) {
+    keys.updateIdentityCredentials(
+        new X509Certificate[] {credentials.certificate()}, credentials.key());
+  }
+
   private static SslContext build(SslContextBuilder tls, Credentials credentials) {
     try {
-      AdvancedTlsX509TrustManager trust =
-          AdvancedTlsX509TrustManager.newBuilder()
-              .setVerification(Verification.CERTIFICATE_ONLY_VERIFICATION)
-              .build();
-      trust.updateTrustCredentials(credentials.authorities().toArray(X509Certificate[]::new));
+      ControllerTrust trust = new ControllerTrust(credentials.authorities().get(0));
       return GrpcSslContexts.configure(tls.trustManager(trust), SslProvider.OPENSSL)
           .protocols("TLSv1.3")
           .build();
-    } catch (GeneralSecurityException | IOException e) {
+    } catch (IOException e) {
       throw new IllegalStateException("cannot set up TLS", e);
     }
   }

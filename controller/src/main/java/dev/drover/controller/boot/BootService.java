@@ -78,15 +78,17 @@ public final class BootService implements AutoCloseable {
 
   private void sweep() {
     Instant now = clock.instant();
-    Set<String> needed =
-        state.installs().all().stream()
-            .filter(install -> install.isArmed(now) || install.isUnderWay(now))
-            .flatMap(install -> install.offer().getAssetsMap().values().stream())
-            .collect(toSet());
     try {
-      shelf.sweep(needed, now);
+      shelf.sweep(() -> assetsNeeded(now), now);
     } catch (IOException e) {
       log.accept("cannot delete old boot files: " + e.getMessage());
     }
+  }
+
+  private Set<String> assetsNeeded(Instant now) {
+    return state.installs().all().stream()
+        .filter(install -> install.isArmed(now) || install.isUnderWay(now))
+        .flatMap(install -> install.offer().getAssetsMap().values().stream())
+        .collect(toSet());
   }
 }

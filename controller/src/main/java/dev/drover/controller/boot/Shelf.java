@@ -1,5 +1,7 @@
 package dev.drover.controller.boot;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.drover.common.content.Sha256;
@@ -66,14 +68,15 @@ public final class Shelf {
   }
 
   /** Deletes all but the {@code needed} files, and those that were only just stocked. */
-  void sweep(Set<String> needed, Instant now) throws IOException {
+  void sweep(Supplier<Set<String>> needed, Instant now) throws IOException {
+    Supplier<Set<String>> askedOnce = Suppliers.memoize(needed::get);
     if (!Files.isDirectory(directory)) {
       return;
     }
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
       for (Path file : files) {
-        if (!needed.contains(String.valueOf(file.getFileName()))
-            && file.toFile().lastModified() < now.minus(GRACE).toEpochMilli()) {
+        if (file.toFile().lastModified() < now.minus(GRACE).toEpochMilli()
+            && !askedOnce.get().contains(String.valueOf(file.getFileName()))) {
           Files.deleteIfExists(file);
         }
       }

@@ -54,6 +54,7 @@ final class ApplyCommand extends DroverCommand {
     } else {
       result = applyManifest(workspace);
     }
+    workspace.seat().applied(result);
     json.print(workspace.out(), result);
     return ExitCode.failedIf(result.hasFailed() || (!check && result.hasPendingChanges()));
   }

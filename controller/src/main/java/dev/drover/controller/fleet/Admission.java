@@ -96,7 +96,7 @@ record Admission(NodeRecords nodes, Installs installs, Authority authority) {
   }
 
   private static Hello helloOf(Session session) {
-    Hello hello = session.expect(BodyCase.HELLO, AgentLink.ANSWER).getHello();
+    Hello hello = session.expect(BodyCase.HELLO, Replies.ANSWER).getHello();
     String node = session.peer().name();
     if (hello.getSerializedSize() > MAX_HELLO_BYTES) {
       throw new Failure("the facts of " + node + " are over 1 MiB", "look into that machine");

@@ -1,5 +1,8 @@
 package dev.drover.controller.fleet;
 
+import static dev.drover.controller.fleet.Replies.ANSWER;
+import static dev.drover.controller.fleet.Replies.RUN;
+
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
@@ -58,20 +61,15 @@ import java.util.regex.Pattern;
 
 /** The controller's side of a session with an agent that has proved who it is. */
 public final class AgentLink implements AutoCloseable {
-  static final Duration ANSWER = Duration.ofMinutes(2);
 
-  /** A run has timeouts of its own, and keepalives notice a dead node long before this. */
-  private static final Duration RUN = Duration.ofHours(24);
 
   /** Several times what an agent keeps. */
   private static final int MOST_WAITING_REPORTS = 1000;
 
-  /** A node with the most resources that a manifest allows stays well below this. */
-  private static final int MAX_REPORT_BYTES = 32 << 20;
 
-  private static final Pattern RUN_ID = Pattern.compile("[\\w-]{1,64}");
 
   private final Session session;
+  private final Replies replies;
   private final Hello hello;
 
   /** Hears how an apply is going. */
@@ -93,6 +91,7 @@ public final class AgentLink implements AutoCloseable {
   AgentLink(Session session, Hello hello) {
     this.session = session;
     this.hello = hello;
+    replies = new Replies(session);
   }
 
   public String node() {
@@ -132,7 +131,7 @@ public final class AgentLink implements AutoCloseable {
 
   public Report plan(NodeState state) {
     session.send(Envelope.newBuilder().setRunRequest(request(Mode.MODE_PLAN, state)));
-    return reportIn(awaitAfterOutput(BodyCase.REPORT, line -> {}));
+    return replies.reportIn(replies.awaitAfterOutput(BodyCase.REPORT, line -> {}));
   }
 
   /** Makes {@code state} the node's target, if the node still holds {@code replaces}. */
@@ -162,22 +161,18 @@ public final class AgentLink implements AutoCloseable {
                     .setRevision(revision)
                     .setReplaces(replaces)
                     .setConfirmWithinMillis(confirmWithin.toMillis())));
-    Envelope reply = session.receive(RUN);
-    if (reply.hasChunkRequest()) {
-      sendChunks(reply.getChunkRequest().getSha256List(), state, chunks, watcher);
-      reply = session.receive(RUN);
-    }
+    Envelope reply = replies.awaitAfterChunks(state, chunks, watcher);
     while (reply.hasProgress()) {
       watcher.progress(reply.getProgress());
       reply = session.receive(RUN);
     }
-    return reportIn(reply);
+    return replies.reportIn(reply);
   }
 
   /** Runs a program; {@code output} gets its lines if the request asks for them. */
   public Executed execute(Execute request, Consumer<String> output) {
     session.send(Envelope.newBuilder().setExecute(request));
-    return awaitAfterOutput(BodyCase.EXECUTED, output).getExecuted();
+    return replies.awaitAfterOutput(BodyCase.EXECUTED, output).getExecuted();
   }
 
   /** Runs an operator's command. Closing this link stops it. */
@@ -191,7 +186,7 @@ public final class AgentLink implements AutoCloseable {
       Envelope reply = session.receive(patience.minus(waited.elapsed()));
       waited.stop();
       if (!reply.hasExecOutput()) {
-        return require(BodyCase.EXEC_END, reply).getExecEnd();
+        return replies.require(BodyCase.EXEC_END, reply).getExecEnd();
       }
       output.accept(reply.getExecOutput());
     }
@@ -200,12 +195,12 @@ public final class AgentLink implements AutoCloseable {
 
   public SystemUpdated updateSystem(Consumer<String> output) {
     session.send(Envelope.newBuilder().setUpdateSystem(UpdateSystem.getDefaultInstance()));
-    return awaitAfterOutput(BodyCase.SYSTEM_UPDATED, output).getSystemUpdated();
+    return replies.awaitAfterOutput(BodyCase.SYSTEM_UPDATED, output).getSystemUpdated();
   }
 
   public void put(PutFile file, ChunkSource chunks, Watcher watcher) throws IOException {
     session.send(Envelope.newBuilder().setPutFile(file));
-    deliver(file, chunks, watcher);
+    replies.require(BodyCase.DONE, replies.awaitAfterChunks(file, chunks, watcher));
   }
 
   /** Gives the node a new agent, which it then starts on trial. This link ends. */
@@ -213,13 +208,13 @@ public final class AgentLink implements AutoCloseable {
       throws IOException {
     try (session) {
       session.send(Envelope.newBuilder().setUpgradeAgent(request));
-      deliver(request, chunks, watcher);
+      replies.require(BodyCase.DONE, replies.awaitAfterChunks(request, chunks, watcher));
     }
   }
 
   /** Ends a new agent's trial. */
   public void keepAgent() {
-    ask(Envelope.newBuilder().setKeepAgent(KeepAgent.getDefaultInstance()));
+    replies.ask(Envelope.newBuilder().setKeepAgent(KeepAgent.getDefaultInstance()));
   }
 
   public void fetch(String path, OutputStream out) throws IOException {
@@ -229,12 +224,12 @@ public final class AgentLink implements AutoCloseable {
       reply.getChunk().getData().writeTo(out);
       reply = session.receive(ANSWER);
     }
-    require(BodyCase.DONE, reply);
+    replies.require(BodyCase.DONE, reply);
   }
 
   /** Lets the agent delete a report that is now stored here. */
   public void acknowledge(String runId) {
-    ask(Envelope.newBuilder().setCollected(Collected.newBuilder().setRunId(runId)));
+    replies.ask(Envelope.newBuilder().setCollected(Collected.newBuilder().setRunId(runId)));
   }
 
   /** How the agent stands now, which may no longer be as {@link #hello} has it. */
@@ -254,7 +249,7 @@ public final class AgentLink implements AutoCloseable {
 
   /** Keeps the node from going back. This link must be younger than the end of the apply. */
   public void confirm(RevisionRef revision) {
-    ask(Envelope.newBuilder().setConfirm(Confirm.newBuilder().setRevision(revision)));
+    replies.ask(Envelope.newBuilder().setConfirm(Confirm.newBuilder().setRevision(revision)));
   }
 
   public JournalPage journal(JournalRequest request) {
@@ -264,7 +259,7 @@ public final class AgentLink implements AutoCloseable {
 
   public void grantReboot() {
     try {
-      ask(Envelope.newBuilder().setRebootGrant(RebootGrant.getDefaultInstance()));
+      replies.ask(Envelope.newBuilder().setRebootGrant(RebootGrant.getDefaultInstance()));
     } catch (SessionLost e) {
       // The node may go down before it answers. Its boot id will tell whether it did.
     }
@@ -280,7 +275,7 @@ public final class AgentLink implements AutoCloseable {
   }
 
   void certify(ByteString certificate) {
-    ask(Envelope.newBuilder().setCertify(Certify.newBuilder().setCertificate(certificate)));
+    replies.ask(Envelope.newBuilder().setCertify(Certify.newBuilder().setCertificate(certificate)));
   }
 
   /** Hands over the reports of runs whose sessions ended before they did. */
@@ -293,7 +288,7 @@ public final class AgentLink implements AutoCloseable {
     for (Envelope reply = session.receive(ANSWER);
         !reply.hasDone();
         reply = session.receive(ANSWER)) {
-      Report report = reportIn(reply);
+      Report report = replies.reportIn(reply);
       if (runIds.size() == MOST_WAITING_REPORTS) {
         throw session.unexpected(reply);
       }
@@ -303,30 +298,7 @@ public final class AgentLink implements AutoCloseable {
     runIds.forEach(this::acknowledge);
   }
 
-  private void deliver(Message sent, ChunkSource chunks, Watcher watcher) throws IOException {
-    Envelope reply = session.receive(RUN);
-    if (reply.hasChunkRequest()) {
-      sendChunks(reply.getChunkRequest().getSha256List(), sent, chunks, watcher);
-      reply = session.receive(RUN);
-    }
-    require(BodyCase.DONE, reply);
-  }
 
-  private void sendChunks(
-      List<ByteString> wanted, Message sent, ChunkSource chunks, Watcher watcher)
-      throws IOException {
-    Set<ByteString> own = Contents.chunksIn(sent);
-    if (!own.containsAll(wanted)) {
-      throw new Failure(
-          node() + " asked for content that is not in its state",
-          "look into that machine, or revoke it: drover node revoke " + node());
-    }
-    int count = 0;
-    for (ByteString sha256 : wanted) {
-      session.send(Envelope.newBuilder().setChunk(Chunk.newBuilder().setData(chunks.read(sha256))));
-      watcher.sent(++count, wanted.size());
-    }
-  }
 
   private RunRequest.Builder request(Mode mode, NodeState state) {
     if (isObsolete()) {
@@ -349,40 +321,12 @@ public final class AgentLink implements AutoCloseable {
     return request;
   }
 
-  private Envelope awaitAfterOutput(BodyCase kind, Consumer<String> output) {
-    Envelope reply = session.receive(RUN);
-    while (reply.hasProgress()) {
-      output.accept(reply.getProgress().getOutput());
-      reply = session.receive(RUN);
-    }
-    return require(kind, reply);
-  }
 
-  private Report reportIn(Envelope reply) {
-    Report report = require(BodyCase.REPORT, reply).getReport();
-    if (!RUN_ID.matcher(report.getRunId()).matches()
-        || report.getSerializedSize() > MAX_REPORT_BYTES) {
-      throw new Failure(
-          node() + " sent a malformed or oversized report",
-          "look into that machine, or revoke it: drover node revoke " + node());
-    }
-    return report;
-  }
 
-  private Envelope require(BodyCase kind, Envelope reply) {
-    if (reply.getBodyCase() != kind) {
-      throw session.unexpected(reply);
-    }
-    return reply;
-  }
 
   private Standing standingAfter(Envelope.Builder request) {
     session.send(request);
     return session.expect(BodyCase.STANDING, ANSWER).getStanding();
   }
 
-  private void ask(Envelope.Builder request) {
-    session.send(request);
-    session.expect(BodyCase.DONE, ANSWER);
-  }
 }

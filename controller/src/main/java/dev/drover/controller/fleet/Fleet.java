@@ -1,5 +1,6 @@
 package dev.drover.controller.fleet;
 
+import java.time.Instant;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Sha256;
@@ -228,9 +229,13 @@ public final class Fleet implements AutoCloseable {
           line.isEmpty() || given.isPresent()
               ? given
               : Whereabouts.of(hello, line.get().address(), state.nodes().endpoint(node));
-      state.nodes().saw(node, endpoint, hello.getFacts(), clock.instant());
-      jumps.record(node);
-      state.vitals().heard(node, hello.getRevision(), hello.getStanding(), clock.instant());
+      Instant now = clock.instant();
+      state.atomically(
+          () -> {
+            state.nodes().saw(node, endpoint, hello.getFacts(), now);
+            jumps.record(node);
+            state.vitals().heard(node, hello.getRevision(), hello.getStanding(), now);
+          });
       link.collect(report -> intake.store(node, report));
       return link;
     } catch (RuntimeException e) {

@@ -1,11 +1,11 @@
 package dev.drover.controller.rollout;
 
+import java.util.Map;
 import dev.drover.proto.RolloutRecord;
 import dev.drover.proto.RolloutRecord.Batch;
 import dev.drover.proto.RolloutRecord.Node;
 import dev.drover.proto.RolloutRecord.Phase;
 import dev.drover.proto.RolloutRecord.Stage;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -72,14 +72,13 @@ public record Course(RolloutRecord record) {
         : Optional.of("no node that could be reached has tried the change");
   }
 
-  public Course with(Collection<String> nodes, Stage stage) {
+  public Course with(Map<String, Stage> stages) {
     RolloutRecord.Builder next = record.toBuilder();
     Stream.concat(
             next.getBatchesBuilderList().stream()
                 .flatMap(batch -> batch.getNodesBuilderList().stream()),
             next.getFollowersBuilderList().stream())
-        .filter(node -> nodes.contains(node.getName()))
-        .forEach(node -> node.setStage(stage));
+        .forEach(node -> node.setStage(stages.getOrDefault(node.getName(), node.getStage())));
     return new Course(next.build());
   }
 

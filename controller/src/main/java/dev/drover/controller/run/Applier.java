@@ -49,8 +49,8 @@ public final class Applier {
         node -> results.put(node.name(), turns.take(node)));
     Optional<Course> course =
         plan.course()
-            .map(planned -> new Rollout(controller, plan, planned, turns, revising))
-            .map(rollout -> rollout.run(intent.description(), results));
+            .map(planned -> new RolloutTracker(controller, revising, planned, intent.description()))
+            .map(tracker -> new Rollout(controller, plan, tracker, turns, revising).run(results));
     OptionalLong revision = revising.finish();
     List<NodeResult> nodes =
         plan.nodes().stream()
@@ -70,17 +70,16 @@ public final class Applier {
 
   /** Stored before the first change, so that it is true wherever the apply ends. */
   private void noteWhoIsBehind(Plan plan) {
-    Schedule schedule = new Schedule(controller, intent);
     Set<String> behind = new HashSet<>(controller.state().rollouts().heldBack());
     for (NodePlan node : plan.nodes()) {
       if (node instanceof NodePlan.Drafted drafted) {
-        if (schedule.retargets(drafted)) {
+        if (drafted.draft().retargets()) {
           behind.add(node.name());
         } else {
           behind.remove(node.name());
         }
       } else if (intent.isMeantToRun(node.name())
-          && controller.state().revisions().target(node.name()).isPresent()) {
+          && controller.state().revisions().ofTarget(node.name()).isPresent()) {
         // Its next target is not known, so it may well be another.
         behind.add(node.name());
       }

@@ -19,7 +19,7 @@ sealed interface NodePlan {
 
   /** A node whose next target is known. */
   sealed interface Drafted extends NodePlan {
-    Draft draft();
+    KeptDraft draft();
   }
 
   /**
@@ -27,7 +27,7 @@ sealed interface NodePlan {
    *
    * @param upgrade the line of the new agent that it gets first
    */
-  record Observed(NodeResult found, Optional<ResourceReport> upgrade, Draft draft, Hello hello)
+  record Observed(NodeResult found, Optional<ResourceReport> upgrade, KeptDraft draft, Hello hello)
       implements Drafted {
     @Override
     public NodeResult result() {
@@ -45,7 +45,7 @@ sealed interface NodePlan {
   }
 
   /** It does not answer, and {@code draft} is made from the facts that it last gave. */
-  record Absent(NodeResult result, Draft draft) implements Drafted {}
+  record Absent(NodeResult result, KeptDraft draft) implements Drafted {}
 
   /**
    * The machine is not there, not running, not enrolled or not upgraded yet, so an apply waits for

@@ -1,5 +1,7 @@
 package dev.drover.controller.run;
 
+import com.google.common.collect.Interners;
+import com.google.common.collect.Interner;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
 import dev.drover.common.session.SessionLost;
@@ -16,6 +18,9 @@ import java.util.Optional;
  * @param note something else that the user should know, or nothing
  */
 public record NodeResult(String node, Report report, Optional<Failure> failure, String note) {
+  /** The nodes of a fleet have most lines in common, and a run holds the reports of all. */
+  private static final Interner<ResourceReport> LINES = Interners.newWeakInterner();
+
   /** The worst that can be said of a node. */
   public enum Status {
     UNCHANGED,
@@ -35,7 +40,9 @@ public record NodeResult(String node, Report report, Optional<Failure> failure, 
         Optional.of(report.getError())
             .filter(error -> !error.isEmpty())
             .map(error -> new Failure(error, "see `journalctl -u drover-agent` on the node"));
-    return new NodeResult(node, report, failure, "");
+    Report.Builder shared = report.toBuilder().clearResources();
+    report.getResourcesList().forEach(line -> shared.addResources(LINES.intern(line)));
+    return new NodeResult(node, shared.build(), failure, "");
   }
 
   static NodeResult failed(String node, Failure failure) {

@@ -207,7 +207,7 @@ public final class Planner {
     if (intent.rollout().drains() && result.status() == NodeResult.Status.PENDING) {
       result = result.noting(intent.clustering().clusters().warningBeforeDisrupting(node));
     }
-    return new NodePlan.Observed(result, upgrade, draft, link.hello());
+    return new NodePlan.Observed(result, upgrade, keep(node, draft), link.hello());
   }
 
   /** A node that is off never stops the plan, even if its last facts no longer fit the manifest. */
@@ -226,7 +226,11 @@ public final class Planner {
     if (new Schedule(controller, intent).reachesAbsentNodes()) {
       changes = draft.changesSince(lastTarget(node));
     }
-    return new NodePlan.Absent(new NodeResult(node, changes, Optional.of(lost), ""), draft);
+    return new NodePlan.Absent(new NodeResult(node, changes, Optional.of(lost), ""), keep(node, draft));
+  }
+
+  private KeptDraft keep(String node, Draft draft) {
+    return KeptDraft.of(controller.state(), node, draft);
   }
 
   private NodePlan beforeBoot(String node, MachineChange change) {

@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import java.util.Optional;
 import dev.drover.common.Failure;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
@@ -34,7 +35,7 @@ public final class Power {
   /** Side by side, and until each agent answers. */
   public RunResult start() {
     return resultOf(
-        SideBySide.map(intent.nodes(), node -> attempt("start", node, () -> start(node))));
+        SideBySide.map(intent.nodes(), node -> attempt("start", node, () -> start(node, switches.controls(node)))));
   }
 
   /** Side by side. With {@code force}, the power is cut, whatever a cluster makes of that. */
@@ -55,8 +56,7 @@ public final class Power {
     return resultOf(results);
   }
 
-  private Result start(String node) {
-    Controls controls = switches.controls(node);
+  private Result start(String node, Controls controls) {
     if (controls.isOn()) {
       return Result.RESULT_UNCHANGED;
     }
@@ -81,28 +81,29 @@ public final class Power {
   }
 
   private Result reboot(String node, boolean force) {
-    if (switches.has(node) && !switches.controls(node).isOn()) {
+    Optional<Controls> controls = force ? Optional.of(switches.controls(node)) : switches.find(node);
+    if (controls.isPresent() && !controls.get().isOn()) {
       throw new Failure(node + " is off", "start it with drover node start");
     }
     if (force) {
-      switches.controls(node).cutPower();
-      return start(node);
+      controls.orElseThrow().cutPower();
+      return start(node, controls.orElseThrow());
     }
     String warning = intent.clustering().clusters().warningBeforeDisrupting(node);
     if (!warning.isEmpty()) {
       controller.monitor().notice(node + ": " + warning);
     }
-    try (AgentLink link = connect(node)) {
+    try (AgentLink link = connect(node, controls.isPresent())) {
       new Reboots(controller, intent).reboot(link).ifPresent(AgentLink::close);
     }
     return Result.RESULT_CHANGED;
   }
 
-  private AgentLink connect(String node) {
+  private AgentLink connect(String node, boolean hasSwitch) {
     try {
       return arrival.connect(node);
     } catch (SessionLost lost) {
-      throw switches.has(node)
+      throw hasSwitch
           ? new SessionLost(lost.problem(), "if it hangs, add --force to cut its power", lost)
           : lost;
     }

@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.State;
 import dev.drover.common.Failure;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
@@ -102,8 +103,12 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
             controller.state().chunks(),
             new Relay(node, controller.monitor(), scrubber));
     Report report = scrubber.scrub(draft.located(told));
-    controller.state().reports().add(node, report);
-    controller.state().vitals().holds(node, revision);
+    State state = controller.state();
+    state.atomically(
+        () -> {
+          state.reports().add(node, report);
+          state.vitals().holds(node, revision);
+        });
     link.acknowledge(report.getRunId());
     return report;
   }

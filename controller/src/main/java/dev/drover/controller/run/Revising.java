@@ -58,7 +58,7 @@ final class Revising {
 
   /** The revision to send a target under. Its content is stored, but it is not the target yet. */
   RevisionRef propose(String node, Target target, RevisionRef held) throws IOException {
-    state.chunks().keep(Contents.chunksIn(target), intent.inputs());
+    state.chunks().keep(Contents.chunksIn(target.getState()), intent.inputs());
     return current(state, node, target)
         .filter(unused -> !isForeign(state, held))
         .orElseGet(this::revision);

@@ -14,30 +14,27 @@ import java.util.function.UnaryOperator;
 
 /**
  * Takes a plan's nodes through their batches. A batch is over when each of its nodes has ended its
- * run, checks included. Every step is stored as it is taken.
+ * run, checks included.
  */
 final class Rollout {
   private static final String SUBJECT = "rollout";
 
   private final Controller controller;
-  private final Rollouts rollouts;
   private final Plan plan;
   private final Turns turns;
   private final Revising revising;
-  private Course course;
+  private final RolloutTracker tracker;
 
-  Rollout(Controller controller, Plan plan, Course planned, Turns turns, Revising revising) {
+  Rollout(Controller controller, Plan plan, RolloutTracker tracker, Turns turns, Revising revising) {
     this.controller = controller;
-    this.rollouts = controller.state().rollouts();
     this.plan = plan;
     this.turns = turns;
     this.revising = revising;
-    this.course = planned;
+    this.tracker = tracker;
   }
 
   /** Puts the result of each node that gets its turn into {@code results}. */
-  Course run(String command, Map<String, NodeResult> results) {
-    begin(command);
+  Course run(Map<String, NodeResult> results) {
     Optional<String> halt;
     try {
       halt = spread(results);
@@ -47,12 +44,12 @@ final class Rollout {
     } finally {
       controller.monitor().finished(SUBJECT);
     }
-    return end(halt.isPresent() ? Phase.PHASE_HALTED : Phase.PHASE_FINISHED, halt.orElse(""));
+    return tracker.end(halt.isPresent() ? Phase.PHASE_HALTED : Phase.PHASE_FINISHED, halt.orElse(""));
   }
 
   /** Returns why it halted, if it did. */
   private Optional<String> spread(Map<String, NodeResult> results) {
-    List<List<String>> batches = course().batches();
+    List<List<String>> batches = tracker.course().batches();
     for (int i = 0; i < batches.size(); i++) {
       if (reasonToHalt().isPresent()) {
         return reasonToHalt();
@@ -65,12 +62,12 @@ final class Rollout {
       }
       take(batches.get(i), results);
     }
-    List<String> followers = course().followers();
+    List<String> followers = tracker.course().followers();
     if (followers.isEmpty()) {
       return reasonToHalt().filter(unused -> plan.changesClusters());
     }
     List<String> absent = followers.stream().filter(this::cannotTryIt).toList();
-    Optional<String> halt = reasonToHalt().or(() -> course().reasonToWithhold(absent));
+    Optional<String> halt = reasonToHalt().or(() -> tracker.course().reasonToWithhold(absent));
     if (halt.isEmpty()) {
       take(followers, results);
     }
@@ -78,15 +75,14 @@ final class Rollout {
   }
 
   private void take(List<String> nodes, Map<String, NodeResult> results) {
-    Set<String> names = Set.copyOf(nodes);
-    update(now -> now.with(names, Stage.STAGE_APPLYING));
+    tracker.beginTurns(nodes);
     List<NodePlan> postponed =
         SideBySide.map(nodes.stream().map(plan::node).toList(), node -> takeIfKnown(node, results))
             .stream()
             .flatMap(Optional::stream)
             .toList();
     if (!postponed.isEmpty()) {
-      turns.awaitBoot(course().at(Stage.STAGE_WAITING).stream().map(plan::node).toList());
+      turns.awaitBoot(tracker.course().at(Stage.STAGE_WAITING).stream().map(plan::node).toList());
       SideBySide.forEach(postponed, node -> ended(node, turns.take(node), results));
     }
   }
@@ -103,10 +99,10 @@ final class Rollout {
     results.put(node.name(), result);
     boolean advanced = revising.hasAdvanced(node.name());
     if (advanced || !result.hasFailed()) {
-      rollouts.release(node.name());
+      controller.state().rollouts().release(node.name());
     }
     Stage failure = advanced && cannotTryIt(node.name()) ? Stage.STAGE_AWAY : Stage.STAGE_FAILED;
-    update(now -> now.with(Set.of(node.name()), result.hasFailed() ? failure : Stage.STAGE_DONE));
+    tracker.endTurn(node.name(), result.hasFailed() ? failure : Stage.STAGE_DONE);
   }
 
   private boolean cannotTryIt(String node) {
@@ -116,48 +112,14 @@ final class Rollout {
   private Optional<String> reasonToHalt() {
     return Thread.currentThread().isInterrupted()
         ? Optional.of("it was interrupted")
-        : course().reasonToHalt();
-  }
-
-  private synchronized void begin(String command) {
-    long now = controller.clock().millis();
-    course =
-        new Course(
-            rollouts.begin(
-                course.record().toBuilder()
-                    .setPhase(Phase.PHASE_RUNNING)
-                    .setAuthor(controller.author())
-                    .setCommand(command)
-                    .setStartedEpochMillis(now)
-                    .setUpdatedEpochMillis(now)
-                    .build()));
+        : tracker.course().reasonToHalt();
   }
 
   private void abandon(RuntimeException cause) {
     try {
-      end(Phase.PHASE_INTERRUPTED, "");
+      tracker.end(Phase.PHASE_INTERRUPTED, "");
     } catch (RuntimeException stateIsAway) {
       cause.addSuppressed(stateIsAway);
     }
-  }
-
-  private Course end(Phase phase, String reason) {
-    update(
-        now -> new Course(now.record().toBuilder().setPhase(phase).setHaltReason(reason).build()));
-    return course();
-  }
-
-  private synchronized void update(UnaryOperator<Course> step) {
-    RolloutRecord next =
-        step.apply(course).record().toBuilder()
-            .setRevision(revising.number().orElse(0))
-            .setUpdatedEpochMillis(controller.clock().millis())
-            .build();
-    rollouts.save(next);
-    course = new Course(next);
-  }
-
-  private synchronized Course course() {
-    return course;
   }
 }

@@ -1,5 +1,8 @@
 package dev.drover.controller.run;
 
+import dev.drover.common.session.Pauses;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
 import dev.drover.controller.rollout.Course;
@@ -80,6 +83,24 @@ public record RunResult(
     return !failures.isEmpty()
         || hasHalted()
         || Stream.concat(nodes.stream(), clusters.stream()).anyMatch(NodeResult::hasFailed);
+  }
+
+  /** The failures that no stored report tells of. A node that is off or paused is none. */
+  public List<String> unreportedFailures() {
+    List<String> told = new ArrayList<>();
+    failures.forEach(failure -> told.add(String.valueOf(failure.getMessage())));
+    for (NodeResult each : Iterables.concat(nodes, clusters)) {
+      String message = each.failure().map(Failure::getMessage).orElse(each.note());
+      if (each.status() == Status.FAILED && !message.isEmpty() && !message.contains(Pauses.REFUSAL)) {
+        told.add(each.node() + ": " + message);
+      }
+    }
+    Stream.concat(
+            infrastructure.stream(),
+            clusters.stream().flatMap(cluster -> cluster.report().getResourcesList().stream()))
+        .filter(line -> line.getResult() == Result.RESULT_FAILED)
+        .forEach(line -> told.add(line.getId() + ": " + line.getMessage()));
+    return told;
   }
 
   public boolean hasHalted() {

@@ -41,11 +41,6 @@ record Schedule(Controller controller, Intent intent) {
         : Optional.of(Course.planned(policy, policy.batches(batched), followers));
   }
 
-  /** Whether the plan has another target for the node than its present one. */
-  boolean retargets(NodePlan.Drafted node) {
-    return Revising.current(controller.state(), node.name(), node.draft().target()).isEmpty();
-  }
-
   private List<String> namesIn(Place place, List<NodePlan> nodes) {
     return nodes.stream().filter(node -> placeOf(node) == place).map(NodePlan::name).toList();
   }
@@ -56,10 +51,10 @@ record Schedule(Controller controller, Intent intent) {
       if (status == Status.PENDING || status == Status.FAILED || !observed.draft().isComplete()) {
         return observed.isPaused() ? Place.FOLLOWER : Place.BATCH;
       }
-      return retargets(observed) ? Place.FOLLOWER : Place.NONE;
+      return observed.draft().retargets() ? Place.FOLLOWER : Place.NONE;
     }
     if (node instanceof NodePlan.Absent absent) {
-      return reachesAbsentNodes() && retargets(absent) ? Place.FOLLOWER : Place.NONE;
+      return reachesAbsentNodes() && absent.draft().retargets() ? Place.FOLLOWER : Place.NONE;
     }
     return node instanceof NodePlan.Blind && mayAnswer(node.name()) ? Place.BATCH : Place.NONE;
   }

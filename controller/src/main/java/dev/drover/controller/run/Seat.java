@@ -26,6 +26,9 @@ public interface Seat {
    */
   default void announce(String command) {}
 
+  /** Hears what an apply came to. */
+  default void applied(RunResult result) {}
+
   /** Returns once machines can boot from this address, or fails with the reason why they cannot. */
   default void listenForBoots(String address) {
     throw new Failure(

@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import java.util.Optional;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.drover.common.Failure;
 import dev.drover.controller.cluster.lifecycle.Stops;
@@ -17,14 +18,13 @@ record Switches(Controller controller, Intent intent, Site site, Machines machin
   /** A system that is still booting does not hear the button, so it is pressed again. */
   private static final int POLLS_PER_PRESS = 20;
 
-  boolean has(String node) {
-    return machines.controls(site.node(node)).isPresent();
+  Optional<Controls> find(String node) {
+    return machines.controls(site.node(node));
   }
 
   /** Fails for a node that has none. */
   Controls controls(String node) {
-    return machines
-        .controls(site.node(node))
+    return find(node)
         .orElseThrow(
             () ->
                 new Failure(

@@ -108,7 +108,7 @@ final class Turns {
       return plan.result();
     }
     RevisionRef revision =
-        revising.advance(plan.name(), plan.draft().target(), RevisionRef.getDefaultInstance());
+        revising.advance(plan.name(), plan.draft().open().target(), RevisionRef.getDefaultInstance());
     Report.Builder report = plan.result().report().toBuilder().setMode(Mode.MODE_APPLY);
     report.getResourcesBuilderList().forEach(line -> line.setResult(Result.RESULT_DEFERRED));
     Failure lost = plan.result().failure().orElseThrow();
@@ -122,7 +122,8 @@ final class Turns {
     if (plan.upgrade().isPresent()) {
       upgrades.upgrade(arrival.connect(node)).close();
     }
-    if (isAlreadyThere(plan)) {
+    Draft draft = plan.draft().open();
+    if (isAlreadyThere(plan, draft)) {
       Report report =
           plan.found().report().toBuilder()
               .setMode(Mode.MODE_APPLY)
@@ -133,20 +134,19 @@ final class Turns {
     }
     try (AgentLink link = arrival.connect(node)) {
       return Tally.of(plan.found().report()).has(Result.RESULT_PENDING)
-          ? change(link, plan.draft(), plan.held())
-          : push.converge(link, plan.draft(), plan.held());
+          ? change(link, draft, plan.held())
+          : push.converge(link, draft, plan.held());
     }
   }
 
   /** The plan has just observed all of the node, so a second run could find nothing new. */
-  private boolean isAlreadyThere(NodePlan.Observed plan) {
+  private boolean isAlreadyThere(NodePlan.Observed plan, Draft draft) {
     NodeResult result = plan.found();
     return result.failure().isEmpty()
         && Tally.of(result.report()).isAllUnchanged()
         && !plan.hello().getStanding().hasConfirmWithinMillis()
-        && plan.hello().getStateSha256().equals(Sha256.of(States.encode(plan.draft().state())))
-        && Revising.current(controller.state(), plan.name(), plan.draft().target())
-            .equals(Optional.of(plan.held()));
+        && plan.hello().getStateSha256().equals(Sha256.of(States.encode(draft.state())))
+        && plan.draft().current().equals(Optional.of(plan.held()));
   }
 
   private Optional<NodeResult> applyOnceKnown(String node, Wave wave) throws IOException {

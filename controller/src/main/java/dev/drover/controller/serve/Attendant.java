@@ -1,5 +1,6 @@
 package dev.drover.controller.serve;
 
+import dev.drover.proto.RevisionRef;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -92,8 +93,9 @@ final class Attendant implements AutoCloseable {
   private void visit(String node) throws IOException {
     try (AgentLink link = fleet.connect(node, Optional.empty())) {
       // A command that changes the site stores a target before it sends it.
-      if (missedBy(link).isPresent() && !hub.pen().defers(() -> callOn(node))) {
-        Optional<Assignment> missed = missedBy(link);
+      if (hasMissedTarget(link) && !hub.pen().defers(() -> callOn(node))) {
+        Optional<Assignment> missed =
+            hub.state().revisions().target(node).filter(it -> hasMissed(link, it.revision()));
         if (missed.isPresent()) {
           deliver(link, missed.get());
         }
@@ -101,23 +103,26 @@ final class Attendant implements AutoCloseable {
     }
   }
 
-  private Optional<Assignment> missedBy(AgentLink link) {
+  private boolean hasMissedTarget(AgentLink link) {
+    return hub.state().revisions().ofTarget(link.node()).filter(it -> hasMissed(link, it)).isPresent();
+  }
+
+  private boolean hasMissed(AgentLink link, RevisionRef target) {
     Hello hello = link.hello();
+    if (target.equals(hello.getRevision())) {
+      return false;
+    }
     boolean isForeign =
         !hello.getRevision().getId().isEmpty()
             && !hub.state().revisions().issued(hello.getRevision());
     if (isForeign
         || hello.getStanding().hasPause()
         || hello.getStanding().hasConfirmWithinMillis()) {
-      return Optional.empty();
+      return false;
     }
     // A blank machine may have taken the name of one for which a target was made, from its facts.
     long madeForAnother = hello.hasRevision() ? 0 : hub.state().nodes().enrolledAfter(link.node());
-    return hub.state()
-        .revisions()
-        .target(link.node())
-        .filter(target -> target.revision().getNumber() > madeForAnother)
-        .filter(target -> !target.revision().equals(hello.getRevision()));
+    return target.getNumber() > madeForAnother;
   }
 
   private void deliver(AgentLink link, Assignment target) throws IOException {

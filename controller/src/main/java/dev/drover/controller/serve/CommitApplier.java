@@ -1,11 +1,11 @@
 package dev.drover.controller.serve;
 
+import java.io.Writer;
 import com.google.common.base.Ascii;
 import dev.drover.controller.input.OperatorFiles;
 import dev.drover.controller.rollout.Course;
 import dev.drover.controller.state.Revision;
 import dev.drover.controller.terminal.Output;
-import dev.drover.controller.terminal.ResultJson;
 import dev.drover.controller.terminal.Terminal;
 import dev.drover.proto.FollowedCommit;
 import dev.drover.proto.RolloutRecord;
@@ -95,14 +95,13 @@ final class CommitApplier {
   /** Returns what went wrong, apart from what nodes have told in their reports. */
   private String run(Branch.Commit commit, Set<String> nodes, ServedSeat own)
       throws InterruptedException {
-    List<String> arguments = new ArrayList<>(List.of("apply", "--yes", "--json"));
+    List<String> arguments = new ArrayList<>(List.of("apply", "--yes"));
     if (!nodes.isEmpty()) {
       arguments.add("--limit=" + String.join(",", nodes));
     }
-    StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Terminal terminal =
-        new Terminal(new BufferedReader(Reader.nullReader()), false, output(out), output(err));
+        new Terminal(new BufferedReader(Reader.nullReader()), false, output(Writer.nullWriter()), output(err));
     hub.log().accept("applying commit %s: %s".formatted(commit.shortId(), commit.subject()));
     commands.run(
         new Commands.Caller(terminal, branch.manifest(), OperatorFiles.here(), own), arguments);
@@ -110,9 +109,9 @@ final class CommitApplier {
       throw new InterruptedException();
     }
     String said =
-        out.getBuffer().isEmpty()
-            ? err.toString()
-            : String.join("\n", ResultJson.unreportedFailures(out.toString()));
+        own.result()
+            .map(result -> String.join("\n", result.unreportedFailures()))
+            .orElseGet(err::toString);
     String problem =
         Ascii.truncate(
             said.replace(branch.checkout().toAbsolutePath() + "/", "").strip(),
@@ -126,7 +125,7 @@ final class CommitApplier {
     return problem;
   }
 
-  private static Output output(StringWriter text) {
+  private static Output output(Writer text) {
     return new Output(new PrintWriter(text), /* isTerminal= */ false, /* colour= */ false);
   }
 }

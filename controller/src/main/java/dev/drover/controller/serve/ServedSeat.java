@@ -1,5 +1,7 @@
 package dev.drover.controller.serve;
 
+import dev.drover.controller.run.RunResult;
+import java.util.Optional;
 import dev.drover.controller.fleet.Fleet;
 import dev.drover.controller.progress.Monitor;
 import dev.drover.controller.run.Controller;
@@ -20,6 +22,7 @@ final class ServedSeat implements Seat, AutoCloseable {
   private final String author;
   private final Rank rank;
   private final Fleet fleet;
+  private Optional<RunResult> result = Optional.empty();
 
   ServedSeat(Hub hub, String author, Rank rank) {
     this.hub = hub;
@@ -49,6 +52,16 @@ final class ServedSeat implements Seat, AutoCloseable {
   @Override
   public void announce(String command) {
     hub.log().accept(author + " runs " + command);
+  }
+
+  @Override
+  public void applied(RunResult result) {
+    this.result = Optional.of(result);
+  }
+
+  /** Empty unless the command was an apply that got as far as a result. */
+  Optional<RunResult> result() {
+    return result;
   }
 
   @Override

@@ -27,6 +27,7 @@ final class Database implements AutoCloseable {
 
   private final Backend backend;
   private final Duration patience;
+  private final CommitQueue commits = new CommitQueue(this::transactAlone);
   private @Nullable Connection connection;
   private boolean inTransaction;
   private boolean closed;
@@ -105,9 +106,16 @@ final class Database implements AutoCloseable {
     return list(row -> row.getString(1), backend.tablesQuery());
   }
 
-  /** Does all of {@code work} or none of it, with other transactions kept out. */
+  /**
+   * Does all of {@code work} or none of it, with other transactions kept out. It may be run on
+   * another thread, so it must take no lock.
+   */
   void transaction(Runnable work) {
-    persist(open -> transact(open, Isolation.EXCLUSIVE, work));
+    if (Thread.holdsLock(this)) {
+      transactAlone(work);
+    } else {
+      commits.commit(work);
+    }
   }
 
   /** A transaction for work that cannot be run again, as it reads or writes a stream. */
@@ -161,6 +169,10 @@ final class Database implements AutoCloseable {
         }
       }
     }
+  }
+
+  private void transactAlone(Runnable work) {
+    persist(open -> transact(open, Isolation.EXCLUSIVE, work));
   }
 
   private boolean transact(Connection open, Isolation isolation, Runnable work)

@@ -42,7 +42,7 @@ public final class Revisions {
   }
 
   public boolean issued(RevisionRef revision) {
-    return database.first(this::read, SELECT + "WHERE id = ?", revision.getId()).isPresent();
+    return database.first(row -> true, "SELECT 1 FROM revisions WHERE id = ?", revision.getId()).isPresent();
   }
 
   /** Adds the next revision. The caller holds the writer's lock. */
@@ -98,14 +98,28 @@ public final class Revisions {
   }
 
   public void assign(String node, Assignment assignment) {
-    database.update(
+    ByteString target = sealed.seal(TARGET, assignment.target().toByteString());
+    database.transaction(
+        () ->
+            database.update(
+                """
+                INSERT INTO targets VALUES (?, ?, ?)
+                ON CONFLICT (node, revision) DO UPDATE SET sealed_target = excluded.sealed_target
+                """,
+                node,
+                assignment.revision().getNumber(),
+                target));
+  }
+
+  /** The revision that set the node's target. */
+  public Optional<RevisionRef> ofTarget(String node) {
+    return database.first(
+        Revisions::readRef,
         """
-        INSERT INTO targets VALUES (?, ?, ?)
-        ON CONFLICT (node, revision) DO UPDATE SET sealed_target = excluded.sealed_target
+        SELECT number, id FROM revisions
+        WHERE number = (SELECT MAX(revision) FROM targets WHERE node = ?)
         """,
-        node,
-        assignment.revision().getNumber(),
-        sealed.seal(TARGET, assignment.target().toByteString()));
+        node);
   }
 
   public Optional<Assignment> target(String node) {

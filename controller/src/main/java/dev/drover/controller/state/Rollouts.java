@@ -62,7 +62,7 @@ public final class Rollouts {
 
   /** Notes that the node has the target that it is meant to have. */
   public void release(String node) {
-    database.update("DELETE FROM held_back WHERE node = ?", node);
+    database.transaction(() -> database.update("DELETE FROM held_back WHERE node = ?", node));
   }
 
   /** For a new holder of the writer's lock: whatever still runs, its controller has ended. */

@@ -58,6 +58,14 @@ public final class State implements AutoCloseable {
     database.forEach(row -> {}, "SELECT 1");
   }
 
+  /**
+   * Makes all of these changes or none, in a commit that it shares with other threads. So they may
+   * be run on another thread, and twice.
+   */
+  public void atomically(Runnable changes) {
+    database.transaction(changes);
+  }
+
   public SiteRecord site() {
     return new SiteRecord(database, sealed);
   }

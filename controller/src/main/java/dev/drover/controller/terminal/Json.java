@@ -1,5 +1,6 @@
 package dev.drover.controller.terminal;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -27,16 +28,14 @@ public final class Json {
   }
 
   public static void print(Output out, JsonObject document) {
-    String text =
-        new GsonBuilder()
-            .setPrettyPrinting()
-            .serializeNulls()
-            .disableHtmlEscaping()
-            .create()
-            .toJson(document);
+    Gson gson = new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
     // What Printable spells out can only stand inside a string, where JSON reads it back.
-    text.lines().forEach(line -> out.writer().println(Printable.of(line)));
-    out.writer().flush();
+    out.inBulk(
+        bulk -> {
+          try (LineWriter lines = new LineWriter(line -> bulk.raw(Printable.of(line) + "\n"))) {
+            gson.toJson(document, lines);
+          }
+        });
   }
 
   public static <T> JsonArray array(Collection<T> items, Function<T, JsonElement> convert) {

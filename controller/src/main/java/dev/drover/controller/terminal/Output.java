@@ -1,5 +1,6 @@
 package dev.drover.controller.terminal;
 
+import java.util.function.Consumer;
 import dev.drover.common.Printable;
 import java.io.PrintWriter;
 
@@ -35,6 +36,13 @@ public record Output(PrintWriter writer, boolean isTerminal, boolean colour) {
   /** Each line of {@code text}, behind the same indentation. */
   public void lines(String indent, Style style, String text) {
     text.lines().forEach(line -> line(plain(indent), span(style, line)));
+  }
+
+  /** Passes on what {@code printing} prints in large pieces, as each may be a server's message. */
+  public void inBulk(Consumer<Output> printing) {
+    try (PrintWriter bulk = new PrintWriter(new Bulk(this::raw))) {
+      printing.accept(new Output(bulk, isTerminal, colour));
+    }
   }
 
   /** Text of Drover's own, as it is. */

@@ -1,5 +1,8 @@
 package dev.drover.controller.terminal;
 
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.Map;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -24,7 +27,11 @@ public final class ResultJson {
 
   public static JsonObject of(RunResult result) {
     JsonObject nodes = new JsonObject();
-    result.nodes().forEach(node -> nodes.add(node.node(), of(node)));
+    // The nodes of a fleet have most lines in common.
+    Map<ResourceReport, JsonObject> lines = new HashMap<>();
+    for (NodeResult node : result.nodes()) {
+      nodes.add(node.node(), of(node, line -> lines.computeIfAbsent(line, ResultJson::of)));
+    }
     JsonObject summary = new JsonObject();
     Tally tally = result.tally();
     Tally.RESULTS.forEach(each -> summary.addProperty(Tally.label(each), tally.count(each)));
@@ -54,41 +61,6 @@ public final class ResultJson {
     return json;
   }
 
-  /**
-   * From an apply's JSON, the failures that no report tells of. A node that is off or paused is
-   * none.
-   */
-  public static List<String> unreportedFailures(String json) {
-    JsonObject result = JsonParser.parseString(json).getAsJsonObject();
-    List<String> failures = new ArrayList<>();
-    result.getAsJsonArray("errors").forEach(error -> failures.add(error.getAsString()));
-    List<JsonElement> lines = new ArrayList<>(result.getAsJsonArray("infrastructure").asList());
-    for (JsonElement cluster : result.getAsJsonObject("clusters").asMap().values()) {
-      lines.addAll(cluster.getAsJsonObject().getAsJsonArray("resources").asList());
-    }
-    for (String part : List.of("nodes", "clusters")) {
-      result
-          .getAsJsonObject(part)
-          .asMap()
-          .forEach(
-              (name, each) -> {
-                if (text(each, "status").equals(NodeResult.Status.FAILED.label())
-                    && !text(each, "message").isEmpty()
-                    && !text(each, "message").contains(Pauses.REFUSAL)) {
-                  failures.add(name + ": " + text(each, "message"));
-                }
-              });
-    }
-    lines.stream()
-        .filter(line -> text(line, "result").equals(Tally.label(Result.RESULT_FAILED)))
-        .forEach(line -> failures.add(text(line, "id") + ": " + text(line, "message")));
-    return failures;
-  }
-
-  private static String text(JsonElement object, String key) {
-    return object.getAsJsonObject().get(key).getAsString();
-  }
-
   private static JsonObject of(Course rollout) {
     JsonObject json = new JsonObject();
     json.add("batches", Json.array(rollout.batches(), Json::strings));
@@ -101,11 +73,15 @@ public final class ResultJson {
   }
 
   private static JsonObject of(NodeResult node) {
+    return of(node, ResultJson::of);
+  }
+
+  private static JsonObject of(NodeResult node, Function<ResourceReport, JsonElement> lines) {
     JsonObject json = new JsonObject();
     json.addProperty("status", node.status().label());
     json.addProperty("message", node.failure().map(ResultJson::of).orElse(node.note()));
     json.add("reboot_owed", Json.strings(node.report().getRebootReasonsList()));
-    json.add("resources", Json.array(node.report().getResourcesList(), ResultJson::of));
+    json.add("resources", Json.array(node.report().getResourcesList(), lines));
     return json;
   }
 

@@ -1,5 +1,6 @@
 package dev.drover.controller.terminal;
 
+import java.util.Set;
 import static dev.drover.controller.terminal.Output.plain;
 import static dev.drover.controller.terminal.Output.span;
 
@@ -41,6 +42,26 @@ public final class ResultText {
 
   /** A plan with its diffs; or a result without them, as its plan has just shown them. */
   public void print(RunResult result) {
+    out.inBulk(bulk -> new ResultText(bulk, withCauses).tell(result));
+  }
+
+  /** A stored report, in full. */
+  public void print(NodeResult run) {
+    Report report = run.report();
+    heading(
+        run.node(),
+        "revision %d, %s, %s, took %s"
+            .formatted(
+                report.getRevision(),
+                Origins.describe(report),
+                Units.time(Instant.ofEpochMilli(report.getStartedEpochMillis())),
+                Units.duration(Duration.ofMillis(report.getDurationMillis()))));
+    body(report, true);
+    run.failure().ifPresent(this::explain);
+    out.line("  " + Tally.of(report));
+  }
+
+  private void tell(RunResult result) {
     boolean withValues = result.mode() == Mode.MODE_PLAN;
     if (!result.infrastructure().isEmpty()) {
       out.line(span(Style.BOLD, "infrastructure"));
@@ -57,7 +78,7 @@ public final class ResultText {
       out.line("");
     }
     Optional<Course> halted = result.rollout().filter(Course::hasHalted);
-    List<String> heldBack = halted.map(course -> course.at(Stage.STAGE_WAITING)).orElse(List.of());
+    Set<String> heldBack = Set.copyOf(halted.map(course -> course.at(Stage.STAGE_WAITING)).orElse(List.of()));
     for (NodeResult node : result.nodes()) {
       if (isWorthTelling(node) && !heldBack.contains(node.node())) {
         heading(node.node(), node.note());
@@ -80,22 +101,6 @@ public final class ResultText {
     result.rollout().filter(unused -> result.mode() == Mode.MODE_PLAN).ifPresent(rollout::plan);
     halted.ifPresent(rollout::halt);
     out.line(span(Style.BOLD, summary(result)));
-  }
-
-  /** A stored report, in full. */
-  public void print(NodeResult run) {
-    Report report = run.report();
-    heading(
-        run.node(),
-        "revision %d, %s, %s, took %s"
-            .formatted(
-                report.getRevision(),
-                Origins.describe(report),
-                Units.time(Instant.ofEpochMilli(report.getStartedEpochMillis())),
-                Units.duration(Duration.ofMillis(report.getDurationMillis()))));
-    body(report, true);
-    run.failure().ifPresent(this::explain);
-    out.line("  " + Tally.of(report));
   }
 
   private void heading(String name, String note) {

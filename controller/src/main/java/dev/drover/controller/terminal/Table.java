@@ -26,6 +26,10 @@ public final class Table {
   }
 
   public void print(Output out) {
+    out.inBulk(this::printRows);
+  }
+
+  private void printRows(Output out) {
     int[] widths = new int[rows.stream().mapToInt(row -> row.length).max().orElse(0)];
     for (Span[] row : rows) {
       for (int column = 0; column < row.length; column++) {

@@ -8,7 +8,8 @@ import dev.drover.proto.Rollout;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.Map;
+import com.google.common.collect.Maps;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,7 +73,7 @@ class PolicyTest {
 
     assertThat(untried.reasonToWithhold(absent)).isPresent();
     assertThat(untried.reasonToWithhold(List.of("x"))).isEmpty();
-    assertThat(untried.with(Set.of("a"), Stage.STAGE_DONE).reasonToWithhold(absent)).isEmpty();
+    assertThat(untried.with(Map.of("a", Stage.STAGE_DONE)).reasonToWithhold(absent)).isEmpty();
     assertThat(course(Policy.NONE).reasonToWithhold(absent)).isEmpty();
   }
 
@@ -81,7 +82,7 @@ class PolicyTest {
   }
 
   private static Course failing(Course course, String... nodes) {
-    return course.with(Set.of(nodes), Stage.STAGE_FAILED);
+    return course.with(Maps.toMap(List.of(nodes), node -> Stage.STAGE_FAILED));
   }
 
   private static Rollout.Builder batched(String sizes) {
