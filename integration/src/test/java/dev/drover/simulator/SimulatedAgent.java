@@ -91,7 +91,8 @@ final class SimulatedAgent {
 
   void certify(ByteString certificate) {
     credentials =
-        new Credentials(keys.getPrivate(), Keys.certificate(certificate), credentials.authorities());
+        new Credentials(
+            keys.getPrivate(), Keys.certificate(certificate), credentials.authorities());
     onCertified.run();
   }
 

@@ -31,8 +31,8 @@ public final class SimulatedFleet implements AutoCloseable {
   private final Site site;
 
   /**
-   * Gives each node a join file, as {@code drover node join-file} does, so no server may be running.
-   * It is for the controller to enrol them.
+   * Gives each node a join file, as {@code drover node join-file} does, so no server may be
+   * running. It is for the controller to enrol them.
    */
   public SimulatedFleet(Path manifest) throws IOException {
     site = Site.load(manifest, List.of(), Inputs.offline());

@@ -1,9 +1,8 @@
 package dev.drover.controller.boot;
 
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import com.google.common.base.Suppliers;
 import dev.drover.common.content.Sha256;
 import dev.drover.common.file.AtomicFiles;
 import dev.drover.common.file.FileErrors;
@@ -22,6 +21,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Copies of the large files that armed machines fetch, each named by its SHA-256. A machine so gets

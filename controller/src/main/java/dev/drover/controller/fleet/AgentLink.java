@@ -5,17 +5,14 @@ import static dev.drover.controller.fleet.Replies.RUN;
 
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Message;
 import dev.drover.common.Failure;
 import dev.drover.common.content.ChunkSource;
-import dev.drover.common.content.Contents;
 import dev.drover.common.content.Sha256;
 import dev.drover.common.identity.Role;
 import dev.drover.common.session.Session;
 import dev.drover.common.session.SessionLost;
 import dev.drover.common.session.States;
 import dev.drover.proto.Certify;
-import dev.drover.proto.Chunk;
 import dev.drover.proto.Collect;
 import dev.drover.proto.Collected;
 import dev.drover.proto.Confirm;
@@ -55,18 +52,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** The controller's side of a session with an agent that has proved who it is. */
 public final class AgentLink implements AutoCloseable {
 
-
   /** Several times what an agent keeps. */
   private static final int MOST_WAITING_REPORTS = 1000;
-
-
 
   private final Session session;
   private final Replies replies;
@@ -298,8 +290,6 @@ public final class AgentLink implements AutoCloseable {
     runIds.forEach(this::acknowledge);
   }
 
-
-
   private RunRequest.Builder request(Mode mode, NodeState state) {
     if (isObsolete()) {
       throw new Failure(
@@ -321,12 +311,8 @@ public final class AgentLink implements AutoCloseable {
     return request;
   }
 
-
-
-
   private Standing standingAfter(Envelope.Builder request) {
     session.send(request);
     return session.expect(BodyCase.STANDING, ANSWER).getStanding();
   }
-
 }

@@ -1,6 +1,5 @@
 package dev.drover.controller.fleet;
 
-import java.time.Instant;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Sha256;
@@ -18,6 +17,7 @@ import dev.drover.proto.JoinFile;
 import dev.drover.proto.Report;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

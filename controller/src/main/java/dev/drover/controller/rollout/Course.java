@@ -1,12 +1,12 @@
 package dev.drover.controller.rollout;
 
-import java.util.Map;
 import dev.drover.proto.RolloutRecord;
 import dev.drover.proto.RolloutRecord.Batch;
 import dev.drover.proto.RolloutRecord.Node;
 import dev.drover.proto.RolloutRecord.Phase;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -226,7 +226,8 @@ public final class Planner {
     if (new Schedule(controller, intent).reachesAbsentNodes()) {
       changes = draft.changesSince(lastTarget(node));
     }
-    return new NodePlan.Absent(new NodeResult(node, changes, Optional.of(lost), ""), keep(node, draft));
+    return new NodePlan.Absent(
+        new NodeResult(node, changes, Optional.of(lost), ""), keep(node, draft));
   }
 
   private KeptDraft keep(String node, Draft draft) {

@@ -1,6 +1,5 @@
 package dev.drover.controller.run;
 
-import java.util.Optional;
 import dev.drover.common.Failure;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
@@ -15,6 +14,7 @@ import dev.drover.proto.ResourceReport;
 import dev.drover.proto.Result;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -35,7 +35,9 @@ public final class Power {
   /** Side by side, and until each agent answers. */
   public RunResult start() {
     return resultOf(
-        SideBySide.map(intent.nodes(), node -> attempt("start", node, () -> start(node, switches.controls(node)))));
+        SideBySide.map(
+            intent.nodes(),
+            node -> attempt("start", node, () -> start(node, switches.controls(node)))));
   }
 
   /** Side by side. With {@code force}, the power is cut, whatever a cluster makes of that. */
@@ -81,7 +83,8 @@ public final class Power {
   }
 
   private Result reboot(String node, boolean force) {
-    Optional<Controls> controls = force ? Optional.of(switches.controls(node)) : switches.find(node);
+    Optional<Controls> controls =
+        force ? Optional.of(switches.controls(node)) : switches.find(node);
     if (controls.isPresent() && !controls.get().isOn()) {
       throw new Failure(node + " is off", "start it with drover node start");
     }

@@ -2,15 +2,11 @@ package dev.drover.controller.run;
 
 import dev.drover.controller.fleet.SideBySide;
 import dev.drover.controller.rollout.Course;
-import dev.drover.controller.state.Rollouts;
-import dev.drover.proto.RolloutRecord;
 import dev.drover.proto.RolloutRecord.Phase;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * Takes a plan's nodes through their batches. A batch is over when each of its nodes has ended its
@@ -25,7 +21,8 @@ final class Rollout {
   private final Revising revising;
   private final RolloutTracker tracker;
 
-  Rollout(Controller controller, Plan plan, RolloutTracker tracker, Turns turns, Revising revising) {
+  Rollout(
+      Controller controller, Plan plan, RolloutTracker tracker, Turns turns, Revising revising) {
     this.controller = controller;
     this.plan = plan;
     this.turns = turns;
@@ -44,7 +41,8 @@ final class Rollout {
     } finally {
       controller.monitor().finished(SUBJECT);
     }
-    return tracker.end(halt.isPresent() ? Phase.PHASE_HALTED : Phase.PHASE_FINISHED, halt.orElse(""));
+    return tracker.end(
+        halt.isPresent() ? Phase.PHASE_HALTED : Phase.PHASE_FINISHED, halt.orElse(""));
   }
 
   /** Returns why it halted, if it did. */

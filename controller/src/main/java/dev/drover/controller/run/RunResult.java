@@ -1,15 +1,15 @@
 package dev.drover.controller.run;
 
-import dev.drover.common.session.Pauses;
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
+import dev.drover.common.session.Pauses;
 import dev.drover.controller.rollout.Course;
 import dev.drover.controller.run.NodeResult.Status;
 import dev.drover.proto.Mode;
 import dev.drover.proto.ResourceReport;
 import dev.drover.proto.Result;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +91,9 @@ public record RunResult(
     failures.forEach(failure -> told.add(String.valueOf(failure.getMessage())));
     for (NodeResult each : Iterables.concat(nodes, clusters)) {
       String message = each.failure().map(Failure::getMessage).orElse(each.note());
-      if (each.status() == Status.FAILED && !message.isEmpty() && !message.contains(Pauses.REFUSAL)) {
+      if (each.status() == Status.FAILED
+          && !message.isEmpty()
+          && !message.contains(Pauses.REFUSAL)) {
         told.add(each.node() + ": " + message);
       }
     }

@@ -1,6 +1,5 @@
 package dev.drover.controller.run;
 
-import java.util.Optional;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.drover.common.Failure;
 import dev.drover.controller.cluster.lifecycle.Stops;
@@ -9,6 +8,7 @@ import dev.drover.controller.manifest.Site;
 import dev.drover.controller.provider.Controls;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Switches machines off and on through their providers. Nothing here ever cuts the power. */

@@ -108,7 +108,8 @@ final class Turns {
       return plan.result();
     }
     RevisionRef revision =
-        revising.advance(plan.name(), plan.draft().open().target(), RevisionRef.getDefaultInstance());
+        revising.advance(
+            plan.name(), plan.draft().open().target(), RevisionRef.getDefaultInstance());
     Report.Builder report = plan.result().report().toBuilder().setMode(Mode.MODE_APPLY);
     report.getResourcesBuilderList().forEach(line -> line.setResult(Result.RESULT_DEFERRED));
     Failure lost = plan.result().failure().orElseThrow();

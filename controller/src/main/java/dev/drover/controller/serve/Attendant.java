@@ -1,6 +1,5 @@
 package dev.drover.controller.serve;
 
-import dev.drover.proto.RevisionRef;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -12,6 +11,7 @@ import dev.drover.controller.fleet.Line;
 import dev.drover.controller.state.Revisions.Assignment;
 import dev.drover.proto.Hello;
 import dev.drover.proto.Report;
+import dev.drover.proto.RevisionRef;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -104,7 +104,11 @@ final class Attendant implements AutoCloseable {
   }
 
   private boolean hasMissedTarget(AgentLink link) {
-    return hub.state().revisions().ofTarget(link.node()).filter(it -> hasMissed(link, it)).isPresent();
+    return hub.state()
+        .revisions()
+        .ofTarget(link.node())
+        .filter(it -> hasMissed(link, it))
+        .isPresent();
   }
 
   private boolean hasMissed(AgentLink link, RevisionRef target) {

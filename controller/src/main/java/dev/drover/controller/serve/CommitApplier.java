@@ -1,6 +1,5 @@
 package dev.drover.controller.serve;
 
-import java.io.Writer;
 import com.google.common.base.Ascii;
 import dev.drover.controller.input.OperatorFiles;
 import dev.drover.controller.rollout.Course;
@@ -13,6 +12,7 @@ import java.io.BufferedReader;
 import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -101,7 +101,11 @@ final class CommitApplier {
     }
     StringWriter err = new StringWriter();
     Terminal terminal =
-        new Terminal(new BufferedReader(Reader.nullReader()), false, output(Writer.nullWriter()), output(err));
+        new Terminal(
+            new BufferedReader(Reader.nullReader()),
+            false,
+            output(Writer.nullWriter()),
+            output(err));
     hub.log().accept("applying commit %s: %s".formatted(commit.shortId(), commit.subject()));
     commands.run(
         new Commands.Caller(terminal, branch.manifest(), OperatorFiles.here(), own), arguments);

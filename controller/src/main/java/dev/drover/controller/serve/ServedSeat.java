@@ -1,12 +1,12 @@
 package dev.drover.controller.serve;
 
-import dev.drover.controller.run.RunResult;
-import java.util.Optional;
 import dev.drover.controller.fleet.Fleet;
 import dev.drover.controller.progress.Monitor;
 import dev.drover.controller.run.Controller;
+import dev.drover.controller.run.RunResult;
 import dev.drover.controller.run.Seat;
 import java.io.Closeable;
+import java.util.Optional;
 
 /** One command's place in a server. Closing it stops the command at its next step. */
 final class ServedSeat implements Seat, AutoCloseable {

@@ -42,7 +42,9 @@ public final class Revisions {
   }
 
   public boolean issued(RevisionRef revision) {
-    return database.first(row -> true, "SELECT 1 FROM revisions WHERE id = ?", revision.getId()).isPresent();
+    return database
+        .first(row -> true, "SELECT 1 FROM revisions WHERE id = ?", revision.getId())
+        .isPresent();
   }
 
   /** Adds the next revision. The caller holds the writer's lock. */

@@ -28,7 +28,8 @@ public final class Json {
   }
 
   public static void print(Output out, JsonObject document) {
-    Gson gson = new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
+    Gson gson =
+        new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
     // What Printable spells out can only stand inside a string, where JSON reads it back.
     out.inBulk(
         bulk -> {

@@ -1,8 +1,8 @@
 package dev.drover.controller.terminal;
 
-import java.util.function.Consumer;
 import dev.drover.common.Printable;
 import java.io.PrintWriter;
+import java.util.function.Consumer;
 
 /**
  * Standard output or standard error. Whatever goes through {@link #line} is made harmless first, so

@@ -1,25 +1,20 @@
 package dev.drover.controller.terminal;
 
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.Map;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
-import dev.drover.common.session.Pauses;
 import dev.drover.controller.rollout.Course;
 import dev.drover.controller.run.NodeResult;
 import dev.drover.controller.run.RunResult;
 import dev.drover.proto.Cause;
 import dev.drover.proto.Report;
 import dev.drover.proto.ResourceReport;
-import dev.drover.proto.Result;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Plans, results and reports as JSON. */
 public final class ResultJson {

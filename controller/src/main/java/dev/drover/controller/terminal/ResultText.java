@@ -1,6 +1,5 @@
 package dev.drover.controller.terminal;
 
-import java.util.Set;
 import static dev.drover.controller.terminal.Output.plain;
 import static dev.drover.controller.terminal.Output.span;
 
@@ -22,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Plans, results and reports as text. What is as it should be is only counted. */
 public final class ResultText {
@@ -78,7 +78,8 @@ public final class ResultText {
       out.line("");
     }
     Optional<Course> halted = result.rollout().filter(Course::hasHalted);
-    Set<String> heldBack = Set.copyOf(halted.map(course -> course.at(Stage.STAGE_WAITING)).orElse(List.of()));
+    Set<String> heldBack =
+        Set.copyOf(halted.map(course -> course.at(Stage.STAGE_WAITING)).orElse(List.of()));
     for (NodeResult node : result.nodes()) {
       if (isWorthTelling(node) && !heldBack.contains(node.node())) {
         heading(node.node(), node.note());

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.drover.proto.Rollout;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.util.List;
-import java.util.Optional;
 import java.util.Map;
-import com.google.common.collect.Maps;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
