@@ -62,15 +62,13 @@ restart_server() {
   SERVER_BEFORE=0
   await_fleet "$1"
   end_step "all back, from SIGTERM, after $(($(ask dials) - dials)) dials"
-  quietly drover status
-  said "$1 converged."
 }
 
 # change_fleet COUNT ROUND
 change_fleet() {
   begin_step
   quietly drover apply --yes -e round="$2"
-  end_step 'one file changed on all, the whole command'
+  end_step "change $2 of one file on all, the whole command"
   said "Revision $(($2 + 1)): $1 changed, $(($1 * 100)) unchanged."
   answers "$1" holding /etc/round "$2" || die "the change has not reached every agent"
 }
@@ -82,10 +80,10 @@ bench_fleet() {
     enter_fleet "$count"
     enrol_fleet "$count"
     restart_server "$count"
-    change_fleet "$count" 1
-    change_fleet "$count" 2
     measure "status of $count" 5 drover status
     said "$count converged."
+    change_fleet "$count" 1
+    change_fleet "$count" 2
     stop_simulator
     stop_server
   done

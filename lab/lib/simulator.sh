@@ -15,7 +15,7 @@ enter_fleet() {
 
 # Returns once each node of this folder's manifest has a join file. Its agent runs after `ask start`.
 start_simulator() {
-  local classes=$CLONE/integration/target/test-classes:$CLONE/agent/target/classes:$CLONE/packaging/target/drover/lib/*
+  local classes="$CLONE/integration/target/test-classes:$CLONE/agent/target/classes:$CLONE/packaging/target/drover/lib/*"
   coproc SIMULATOR { lab_run java -XX:+UseSerialGC -Xmn128m -cp "$classes" dev.drover.simulator.Simulator; }
   exec {QUESTIONS}>&"${SIMULATOR[1]}" {ANSWERS}<&"${SIMULATOR[0]}"
   SIMULATOR_PROCESS=$(ask pid)
