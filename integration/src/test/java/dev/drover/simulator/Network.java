@@ -103,7 +103,7 @@ final class Network implements AutoCloseable {
     closed = true;
     channels.forEach(ManagedChannel::shutdownNow);
     servers.forEach(Server::shutdownNow);
-    thread.shutdownGracefully(100, 5_000, MILLISECONDS).syncUninterruptibly();
+    thread.shutdownGracefully(100, 5_000, MILLISECONDS).awaitUninterruptibly(10, SECONDS);
   }
 
   private void runUnlessClosed(Runnable action) {

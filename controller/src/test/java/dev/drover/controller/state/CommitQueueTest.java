@@ -37,7 +37,7 @@ class CommitQueueTest {
   @Test
   void oneThatFailsTakesNoOtherWithIt() throws Exception {
     RuntimeException fault = new IllegalStateException();
-    arrive(() -> uncommitted.add("a"));
+    FutureTask<Void> first = arrive(() -> uncommitted.add("a"));
     FutureTask<Void> before = arrive(() -> uncommitted.add("b"));
     FutureTask<Void> failing =
         arrive(
@@ -48,6 +48,7 @@ class CommitQueueTest {
     FutureTask<Void> after = arrive(() -> uncommitted.add("c"));
 
     disk.release(3);
+    first.get();
     before.get();
     after.get();
     assertThatThrownBy(failing::get).cause().isSameAs(fault);
