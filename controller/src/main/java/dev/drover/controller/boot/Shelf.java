@@ -2,6 +2,7 @@ package dev.drover.controller.boot;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import com.google.common.base.Suppliers;
 import dev.drover.common.content.Sha256;
 import dev.drover.common.file.AtomicFiles;
 import dev.drover.common.file.FileErrors;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Copies of the large files that armed machines fetch, each named by its SHA-256. A machine so gets
@@ -66,14 +68,15 @@ public final class Shelf {
   }
 
   /** Deletes all but the {@code needed} files, and those that were only just stocked. */
-  void sweep(Set<String> needed, Instant now) throws IOException {
+  void sweep(Supplier<Set<String>> needed, Instant now) throws IOException {
+    Supplier<Set<String>> askedOnce = Suppliers.memoize(needed::get);
     if (!Files.isDirectory(directory)) {
       return;
     }
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
       for (Path file : files) {
-        if (!needed.contains(String.valueOf(file.getFileName()))
-            && file.toFile().lastModified() < now.minus(GRACE).toEpochMilli()) {
+        if (file.toFile().lastModified() < now.minus(GRACE).toEpochMilli()
+            && !askedOnce.get().contains(String.valueOf(file.getFileName()))) {
           Files.deleteIfExists(file);
         }
       }

@@ -17,6 +17,7 @@ import dev.drover.proto.JoinFile;
 import dev.drover.proto.Report;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -228,9 +229,13 @@ public final class Fleet implements AutoCloseable {
           line.isEmpty() || given.isPresent()
               ? given
               : Whereabouts.of(hello, line.get().address(), state.nodes().endpoint(node));
-      state.nodes().saw(node, endpoint, hello.getFacts(), clock.instant());
-      jumps.record(node);
-      state.vitals().heard(node, hello.getRevision(), hello.getStanding(), clock.instant());
+      Instant now = clock.instant();
+      state.atomically(
+          () -> {
+            state.nodes().saw(node, endpoint, hello.getFacts(), now);
+            jumps.record(node);
+            state.vitals().heard(node, hello.getRevision(), hello.getStanding(), now);
+          });
       link.collect(report -> intake.store(node, report));
       return link;
     } catch (RuntimeException e) {

@@ -8,6 +8,7 @@ import dev.drover.controller.manifest.Site;
 import dev.drover.controller.provider.Controls;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Switches machines off and on through their providers. Nothing here ever cuts the power. */
@@ -17,14 +18,13 @@ record Switches(Controller controller, Intent intent, Site site, Machines machin
   /** A system that is still booting does not hear the button, so it is pressed again. */
   private static final int POLLS_PER_PRESS = 20;
 
-  boolean has(String node) {
-    return machines.controls(site.node(node)).isPresent();
+  Optional<Controls> find(String node) {
+    return machines.controls(site.node(node));
   }
 
   /** Fails for a node that has none. */
   Controls controls(String node) {
-    return machines
-        .controls(site.node(node))
+    return find(node)
         .orElseThrow(
             () ->
                 new Failure(

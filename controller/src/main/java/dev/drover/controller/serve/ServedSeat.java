@@ -3,8 +3,10 @@ package dev.drover.controller.serve;
 import dev.drover.controller.fleet.Fleet;
 import dev.drover.controller.progress.Monitor;
 import dev.drover.controller.run.Controller;
+import dev.drover.controller.run.RunResult;
 import dev.drover.controller.run.Seat;
 import java.io.Closeable;
+import java.util.Optional;
 
 /** One command's place in a server. Closing it stops the command at its next step. */
 final class ServedSeat implements Seat, AutoCloseable {
@@ -20,6 +22,7 @@ final class ServedSeat implements Seat, AutoCloseable {
   private final String author;
   private final Rank rank;
   private final Fleet fleet;
+  private Optional<RunResult> result = Optional.empty();
 
   ServedSeat(Hub hub, String author, Rank rank) {
     this.hub = hub;
@@ -49,6 +52,16 @@ final class ServedSeat implements Seat, AutoCloseable {
   @Override
   public void announce(String command) {
     hub.log().accept(author + " runs " + command);
+  }
+
+  @Override
+  public void applied(RunResult result) {
+    this.result = Optional.of(result);
+  }
+
+  /** Empty unless the command was an apply that got as far as a result. */
+  Optional<RunResult> result() {
+    return result;
   }
 
   @Override
