@@ -49,8 +49,12 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Path directory = AtomicFiles.createPrivateDirectory(state.path());
-    try (FileChannel lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
-      if (lock.tryLock() == null) {
+    Path file = directory.resolve("lock");
+    // On a read-only disk the agent must still answer, and only a shared lock is to be had.
+    boolean shared = Files.exists(file) && !Files.isWritable(file);
+    try (FileChannel lock =
+        shared ? FileChannel.open(file) : FileChannel.open(file, CREATE, WRITE)) {
+      if (lock.tryLock(0, Long.MAX_VALUE, shared) == null) {
         throw new Failure(
             "another agent is running on " + directory,
             "stop it first: systemctl stop drover-agent");

@@ -36,7 +36,7 @@ final class Alarms implements AutoCloseable {
   Alarms(Host host, Path root, Consumer<String> log) {
     this.host = host;
     this.log = log;
-    files = new FileSensor(root);
+    files = new FileSensor(host, root);
     gauges = new GaugeSensor(root);
   }
 

@@ -10,6 +10,8 @@ import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import dev.drover.agent.host.Host;
+import dev.drover.agent.host.HostFailure;
 import dev.drover.common.resource.NodePaths;
 import dev.drover.common.resource.ResourceId;
 import java.io.IOException;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * also hears of one that is replaced, moved away with its parent, or yet to be made.
  */
 final class FileSensor implements AutoCloseable {
+  private final Host host;
   private final Path root;
   private final Map<WatchKey, SetMultimap<String, ResourceId>> watched = new HashMap<>();
   private @Nullable WatchService service;
@@ -45,7 +48,8 @@ final class FileSensor implements AutoCloseable {
     boolean writes;
   }
 
-  FileSensor(Path root) {
+  FileSensor(Host host, Path root) {
+    this.host = host;
     this.root = root;
   }
 
@@ -112,7 +116,7 @@ final class FileSensor implements AutoCloseable {
         interest.writes = true;
       } else {
         Path next = directory.get().resolve(names.get(depth));
-        directory = directories.computeIfAbsent(next, FileSensor::realDirectory);
+        directory = directories.computeIfAbsent(next, this::realDirectory);
       }
     }
   }
@@ -133,10 +137,12 @@ final class FileSensor implements AutoCloseable {
   }
 
   /** One directory has one watch, by whatever links it is reached. */
-  private static Optional<Path> realDirectory(Path path) {
+  private Optional<Path> realDirectory(Path path) {
     try {
+      // The host fails at a mount that hangs, where these calls would wait for ever.
+      host.resolve("/" + root.relativize(path));
       return Files.isDirectory(path) ? Optional.of(path.toRealPath()) : Optional.empty();
-    } catch (IOException e) {
+    } catch (IOException | HostFailure e) {
       return Optional.empty();
     }
   }

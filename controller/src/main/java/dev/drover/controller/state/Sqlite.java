@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -77,9 +78,16 @@ final class Sqlite implements Backend {
 
   @Override
   public Failure explain(Exception cause) {
+    if (cause.getCause() instanceof NativeLibraryNotFoundException) {
+      return new Failure(
+          "cannot unpack SQLite into %s and run it there"
+              .formatted(System.getProperty("java.io.tmpdir")),
+          "give that folder room and the right to run programs, or set DROVER_JAVA_OPTIONS=-Djava.io.tmpdir=DIR",
+          cause);
+    }
     return new Failure(
         "cannot use the state in %s: %s".formatted(location, cause.getMessage()),
-        "check its permissions and the disk's free space, or restore it with drover state import",
+        "check its permissions and the disk's free space; if it is damaged, move it aside and restore it with drover state import",
         cause);
   }
 

@@ -7,9 +7,9 @@ import dev.drover.agent.host.Command;
 import dev.drover.agent.host.Host;
 import dev.drover.agent.host.NewFile;
 import dev.drover.agent.host.Outcome;
+import dev.drover.agent.store.Span;
 import dev.drover.common.Failure;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ final class PackageTool {
   private final Host host;
   private final Pattern locked;
   private final List<String> unitOptions;
-  private @Nullable Instant deadline;
+  private @Nullable Span patience;
 
   /**
    * @param locked matches the line in which the tool says who holds its lock
@@ -122,10 +122,10 @@ final class PackageTool {
 
   /** All waits of a run share one deadline, or fifty packages could wait fifty times as long. */
   private void pause(String reason) {
-    if (deadline == null) {
-      deadline = host.now().plus(PATIENCE);
+    if (patience == null) {
+      patience = new Span(host.now(), PATIENCE);
     }
-    if (host.now().isAfter(deadline)) {
+    if (patience.isOver(host.now())) {
       throw new Failure(
           "the package manager was busy for " + PATIENCE.toMinutes() + " minutes: " + reason,
           "let that finish and apply again; never delete a lock file");
