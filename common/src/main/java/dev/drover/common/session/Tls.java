@@ -22,7 +22,7 @@ import java.util.Objects;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 
-/** Mutual TLS 1.3 on the JDK's own implementation, which needs no native library. */
+/** Mutual TLS 1.3. All but a fleet's server use the JDK's own, which needs no native library. */
 final class Tls {
   private static final List<String> CIPHERS = List.of("TLS_AES_128_GCM_SHA256");
 
@@ -40,18 +40,18 @@ final class Tls {
         new X509Certificate[] {credentials.certificate()}, credentials.key());
   }
 
-  SslContext forServer() {
-    return build(SslContextBuilder.forServer(keys).clientAuth(ClientAuth.REQUIRE));
+  SslContext forServer(SslProvider provider) {
+    return build(SslContextBuilder.forServer(keys).clientAuth(ClientAuth.REQUIRE), provider);
   }
 
   SslContext forClient() {
-    return build(SslContextBuilder.forClient().keyManager(keys));
+    return build(SslContextBuilder.forClient().keyManager(keys), SslProvider.JDK);
   }
 
   /** Goes through the set-up of a handshake, with no credentials and nobody to send it to. */
   static void load() {
     try {
-      configure(SslContextBuilder.forClient()).newEngine(ByteBufAllocator.DEFAULT).beginHandshake();
+      configure(SslContextBuilder.forClient(), SslProvider.JDK).newEngine(ByteBufAllocator.DEFAULT).beginHandshake();
     } catch (SSLException e) {
       throw new IllegalStateException("cannot set up TLS", e);
     }
@@ -66,7 +66,7 @@ final class Tls {
     }
   }
 
-  private SslContext build(SslContextBuilder builder) {
+  private SslContext build(SslContextBuilder builder, SslProvider provider) {
     try {
       // A peer is known by the name in its certificate, not by its address: see Session.peer().
       AdvancedTlsX509TrustManager trust =
@@ -74,16 +74,17 @@ final class Tls {
               .setVerification(Verification.CERTIFICATE_ONLY_VERIFICATION)
               .build();
       trust.updateTrustCredentials(authorities.toArray(X509Certificate[]::new));
-      return configure(builder.trustManager(trust));
+      return configure(builder.trustManager(trust), provider);
     } catch (GeneralSecurityException | IOException e) {
       throw new IllegalStateException("cannot set up TLS", e);
     }
   }
 
-  private static SslContext configure(SslContextBuilder builder) throws SSLException {
-    return GrpcSslContexts.configure(builder, SslProvider.JDK)
+  private static SslContext configure(SslContextBuilder builder, SslProvider provider) throws SSLException {
+    return GrpcSslContexts.configure(builder, provider)
         .protocols("TLSv1.3")
-        .ciphers(CIPHERS)
+        // BoringSSL has no choice of ciphers for TLS 1.3, and takes the one that is offered.
+        .ciphers(provider == SslProvider.JDK ? CIPHERS : null)
         .build();
   }
 }

@@ -13,8 +13,11 @@ import io.grpc.ServerMethodDefinition;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.grpc.netty.shaded.io.netty.handler.ssl.OpenSsl;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -28,6 +31,12 @@ public final class TlsServer implements AutoCloseable {
 
   private static final Duration WITH_NO_CALL = Duration.ofMinutes(1);
 
+  /**
+   * When a whole fleet dials at once, the kernel turns the rest away, and they try again. In a
+   * longer queue, each agent would have given up by the time that its handshake was paid for.
+   */
+  private static final int WAITING_CONNECTIONS = 512;
+
   private final EventLoopGroup network;
   private final Tls tls;
   private final Server server;
@@ -38,6 +47,15 @@ public final class TlsServer implements AutoCloseable {
       Credentials credentials,
       int threads,
       List<ServerServiceDefinition> services) {
+    this(address, credentials, threads, SslProvider.JDK, services);
+  }
+
+  private TlsServer(
+      InetSocketAddress address,
+      Credentials credentials,
+      int threads,
+      SslProvider provider,
+      List<ServerServiceDefinition> services) {
     network = Transport.eventLoops(threads);
     tls = new Tls(credentials);
     server =
@@ -46,7 +64,8 @@ public final class TlsServer implements AutoCloseable {
             .bossEventLoopGroup(network)
             .workerEventLoopGroup(network)
             .directExecutor()
-            .sslContext(tls.forServer())
+            .withOption(ChannelOption.SO_BACKLOG, WAITING_CONNECTIONS)
+            .sslContext(tls.forServer(provider))
             .maxInboundMessageSize(Session.MAX_MESSAGE_BYTES)
             .maxConcurrentCallsPerConnection(CALLS_ON_A_CONNECTION)
             .maxConnectionIdle(WITH_NO_CALL.toSeconds(), SECONDS)
@@ -56,6 +75,17 @@ public final class TlsServer implements AutoCloseable {
             .permitKeepAliveTime(Transport.KEEPALIVE.toSeconds() / 2, SECONDS)
             .addServices(services)
             .build();
+  }
+
+  /** With a thread for each core, and BoringSSL's cheaper handshakes wherever its library loads. */
+  public static TlsServer forFleet(
+      InetSocketAddress address, Credentials credentials, List<ServerServiceDefinition> services) {
+    return new TlsServer(
+        address,
+        credentials,
+        Runtime.getRuntime().availableProcessors(),
+        OpenSsl.isAvailable() ? SslProvider.OPENSSL : SslProvider.JDK,
+        services);
   }
 
   /** A method that hands each call to {@code taker}, before its first message. */

@@ -63,10 +63,9 @@ public final class Server {
       Attendant attendant = new Attendant(hub);
       Desk desk = new Desk(hub, commands);
       TlsServer server =
-          new TlsServer(
+          TlsServer.forFleet(
               options.listen(),
               authority().controllerCredentials(),
-              Runtime.getRuntime().availableProcessors(),
               List.of(
                   hub.switchboard().service(attendant::answer),
                   desk.service(),
