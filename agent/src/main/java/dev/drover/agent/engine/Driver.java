@@ -40,8 +40,9 @@ final class Driver<R, O, A extends Enum<A>> {
     this.books = new Bookkeeper(context);
   }
 
+  /** Whether neighbours should reach {@link #converge} together. */
   boolean batches() {
-    return handler.batches();
+    return handler.batches() || handler.confirms();
   }
 
   /**
@@ -58,14 +59,19 @@ final class Driver<R, O, A extends Enum<A>> {
 
   /** Brings declared resources to their state. */
   void converge(List<Task> tasks) {
-    List<Job<R, O, A>> jobs = new ArrayList<>();
-    for (Task task : tasks) {
-      task.attempt(() -> prepare(task).ifPresent(jobs::add));
-    }
-    if (jobs.size() > 1 && context.applying()) {
-      performTogether(jobs);
+    if (handler.batches() && context.applying()) {
+      List<Job<R, O, A>> jobs = new ArrayList<>();
+      tasks.forEach(task -> task.attempt(() -> prepare(task).ifPresent(jobs::add)));
+      if (jobs.size() > 1) {
+        performTogether(jobs);
+      } else {
+        jobs.forEach(job -> job.task().attempt(() -> endAndSettle(begin(job))));
+      }
     } else {
-      jobs.forEach(job -> job.task().attempt(() -> performAndSettle(job)));
+      List<Job<R, O, A>> begun = new ArrayList<>();
+      tasks.forEach(
+          task -> task.attempt(() -> prepare(task).map(this::begin).ifPresent(begun::add)));
+      begun.forEach(job -> job.task().attempt(() -> endAndSettle(job)));
     }
   }
 
@@ -111,8 +117,8 @@ final class Driver<R, O, A extends Enum<A>> {
     return job(task, seen, aims, withCaused(books.owed(task), aims), false);
   }
 
-  private void performAndSettle(Job<R, O, A> job) {
-    perform(job);
+  private void endAndSettle(Job<R, O, A> job) {
+    end(job);
     if (context.applying()) {
       settle(job, observe(job.resource()).settings());
     }
@@ -150,6 +156,10 @@ final class Driver<R, O, A extends Enum<A>> {
   }
 
   private void perform(Job<R, O, A> job) {
+    end(begin(job));
+  }
+
+  private Job<R, O, A> begin(Job<R, O, A> job) {
     Runnable retraction = announce(job);
     if (context.applying() && job.hasWork()) {
       try {
@@ -160,6 +170,13 @@ final class Driver<R, O, A extends Enum<A>> {
         }
         throw e;
       }
+    }
+    return job;
+  }
+
+  private void end(Job<R, O, A> job) {
+    if (context.applying() && job.hasWork()) {
+      handler.confirm(job.work());
     }
     performed(job);
   }

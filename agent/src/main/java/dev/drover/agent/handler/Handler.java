@@ -49,6 +49,17 @@ public interface Handler<R, O, A extends Enum<A>> {
     return Optional.empty();
   }
 
+  /**
+   * Whether applied work must be seen to last. Neighbours in the order of a run are then all
+   * applied before the first reaches {@link #confirm}, so that they wait side by side.
+   */
+  default boolean confirms() {
+    return false;
+  }
+
+  /** Waits until what {@link #apply} did has lasted, and fails if it has not. */
+  default void confirm(Work<R, O, A> work) {}
+
   /** Whether neighbours in the order of a run should reach {@link #applyAll} together. */
   default boolean batches() {
     return false;

@@ -20,6 +20,7 @@ import dev.drover.proto.Report;
 import dev.drover.proto.ResourceReport;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -121,6 +122,28 @@ class EngineTest extends EngineFixture {
         service("e", "e", "text"));
 
     assertThat(services.batchSizes).containsExactly(2, 3);
+  }
+
+  @Test
+  void neighboursAreConfirmedAfterAllAreAppliedAndWhatNeedsOneWaitsForThat() {
+    List<String> confirmed = new ArrayList<>();
+    services.confirms = true;
+    services.whenConfirming =
+        name -> {
+          confirmed.add(name + " of " + services.machine.size());
+          if (name.equals("a")) {
+            throw new IllegalStateException("it fell over");
+          }
+        };
+
+    Report report =
+        apply(
+            service("a", "a", "text"),
+            service("b", "b", "text"),
+            service("c", "c", "text") + " after: 'service:a'");
+
+    assertThat(confirmed).containsExactly("a of 2", "b of 2");
+    assertThat(results(report)).containsExactly(RESULT_FAILED, RESULT_CHANGED, RESULT_SKIPPED);
   }
 
   @Test

@@ -33,6 +33,8 @@ final class FakeHandler
   Consumer<Host> whenObserving = host -> {};
   Consumer<Host> whenApplying = host -> {};
   boolean batches;
+  boolean confirms;
+  Consumer<String> whenConfirming = name -> {};
   private Host host;
 
   Engine engine(Sandbox sandbox, Host machineHost) {
@@ -82,6 +84,16 @@ final class FakeHandler
     for (Reaction reaction : work.reactions()) {
       reactions.add(reaction + " " + work.resource().getName());
     }
+  }
+
+  @Override
+  public boolean confirms() {
+    return confirms;
+  }
+
+  @Override
+  public void confirm(Work<ServiceResource, Map<String, Value>, Aspect> work) {
+    whenConfirming.accept(work.resource().getName());
   }
 
   @Override

@@ -31,7 +31,12 @@ class HardwareTest {
 
     assertThat(new Hardware(machine.host()).describe(Facts.newBuilder()).build())
         .isEqualTo(
-            Facts.newBuilder().setCpus(4).setCores(3).setSockets(2).setMemory(25273536512L).build());
+            Facts.newBuilder()
+                .setCpus(4)
+                .setCores(3)
+                .setSockets(2)
+                .setMemory(25273536512L)
+                .build());
   }
 
   @Test

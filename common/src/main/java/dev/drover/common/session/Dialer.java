@@ -1,6 +1,5 @@
 package dev.drover.common.session;
 
-import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -9,6 +8,7 @@ import dev.drover.common.identity.Credentials;
 import dev.drover.proto.SessionsGrpc;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioDomainSocketChannel;

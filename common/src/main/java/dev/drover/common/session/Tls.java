@@ -1,12 +1,11 @@
 package dev.drover.common.session;
 
-import javax.net.ssl.SSLException;
-import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import dev.drover.common.identity.Credentials;
 import dev.drover.common.identity.Peer;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.netty.buffer.ByteBufAllocator;
 import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
@@ -19,6 +18,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Objects;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 
@@ -51,7 +51,9 @@ final class Tls {
   /** Goes through the set-up of a handshake, with no credentials and nobody to send it to. */
   static void load() {
     try {
-      configure(SslContextBuilder.forClient(), SslProvider.JDK).newEngine(ByteBufAllocator.DEFAULT).beginHandshake();
+      configure(SslContextBuilder.forClient(), SslProvider.JDK)
+          .newEngine(ByteBufAllocator.DEFAULT)
+          .beginHandshake();
     } catch (SSLException e) {
       throw new IllegalStateException("cannot set up TLS", e);
     }
@@ -80,7 +82,8 @@ final class Tls {
     }
   }
 
-  private static SslContext configure(SslContextBuilder builder, SslProvider provider) throws SSLException {
+  private static SslContext configure(SslContextBuilder builder, SslProvider provider)
+      throws SSLException {
     return GrpcSslContexts.configure(builder, provider)
         .protocols("TLSv1.3")
         // BoringSSL has no choice of ciphers for TLS 1.3, and takes the one that is offered.

@@ -114,7 +114,9 @@ public final class Main {
     ServerChoice choice = new ServerChoice(workspace, controller, operator);
     Optional<Route> route = choice.routeFor(command.access());
     int exitCode =
-        route.isPresent() ? choice.send(route.get(), command, arguments) : command.run(workspace).number();
+        route.isPresent()
+            ? choice.send(route.get(), command, arguments)
+            : command.run(workspace).number();
     return workspace.workstation().carryOutHandover().orElse(exitCode);
   }
 

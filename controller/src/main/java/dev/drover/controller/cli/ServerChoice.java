@@ -36,7 +36,12 @@ record ServerChoice(Workspace workspace, @Nullable String controller, @Nullable 
   /** Returns the command's exit code. */
   int send(Route route, DroverCommand command, List<String> arguments) throws IOException {
     try (Inputs inputs = Inputs.live(workspace.worldOfOperator())) {
-      return new Client(route, workspace.terminal(), inputs, workspace.workstation(), command.endsWithItsOutput())
+      return new Client(
+              route,
+              workspace.terminal(),
+              inputs,
+              workspace.workstation(),
+              command.endsWithItsOutput())
           .run(arguments, workspace.manifest(), Workspace.userOf(workspace.environment()));
     }
   }

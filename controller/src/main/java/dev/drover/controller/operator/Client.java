@@ -24,7 +24,12 @@ import java.util.List;
  * @param inputs reads what the manifest names on this machine
  * @param endsWithItsOutput whether to hang up, and so stop the command, once nobody reads it
  */
-public record Client(Route route, Terminal terminal, Inputs inputs, Workstation workstation, boolean endsWithItsOutput) {
+public record Client(
+    Route route,
+    Terminal terminal,
+    Inputs inputs,
+    Workstation workstation,
+    boolean endsWithItsOutput) {
   /** Returns the command's exit code. */
   public int run(List<String> arguments, Path manifest, String user) {
     try (Dialer dialer = new Dialer(route.credentials(), 1);

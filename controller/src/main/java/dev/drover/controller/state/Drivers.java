@@ -1,8 +1,8 @@
 package dev.drover.controller.state;
 
+import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import javax.crypto.Cipher;
-import java.security.GeneralSecurityException;
 
 /** The libraries under a state. */
 public final class Drivers {

@@ -30,7 +30,8 @@ class ClosedOutputTest extends ServedSite {
     PrintWriter closed = new PrintWriter(Writer.nullWriter());
     closed.close();
     Output output = new Output(closed, false, false);
-    Terminal terminal = new Terminal(new BufferedReader(Reader.nullReader()), false, output, output);
+    Terminal terminal =
+        new Terminal(new BufferedReader(Reader.nullReader()), false, output, output);
     List<String> arguments = new ArrayList<>(List.of(command));
     arguments.add("--file=" + site.file("drover.yaml"));
     return Main.run(terminal, site.environment, arguments.toArray(String[]::new));

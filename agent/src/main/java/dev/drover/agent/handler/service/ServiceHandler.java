@@ -113,6 +113,16 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
     activate(work, unit);
   }
 
+  @Override
+  public boolean confirms() {
+    return true;
+  }
+
+  @Override
+  public void confirm(Work<ServiceResource, Unit, ServiceAspect> work) {
+    systemd.requireToStayUp(work.observed().target(work.resource()));
+  }
+
   private void changeFiles(Unit observed, UnitName target, Change<ServiceAspect> change) {
     UnitName name = observed.name;
     switch (change.aspect()) {

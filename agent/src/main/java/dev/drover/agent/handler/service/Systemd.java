@@ -4,10 +4,14 @@ import dev.drover.agent.handler.Survey;
 import dev.drover.agent.host.Command;
 import dev.drover.agent.host.Host;
 import dev.drover.agent.host.Outcome;
+import dev.drover.agent.store.Span;
 import dev.drover.common.Failure;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -16,7 +20,11 @@ final class Systemd {
   /** systemd calls a simple service started once it has forked, even if it exits at once. */
   private static final Duration SETTLING = Duration.ofMillis(400);
 
+  /** When a unit was told to start, how often it had restarted itself, and the wait from then. */
+  private record Start(Instant told, int restarts, Span settling) {}
+
   private final Host host;
+  private final Map<UnitName, Start> starts = new HashMap<>();
   private final List<UnitName> declared;
   private final Survey<List<UnitStatus>> survey;
   private final Survey<Set<String>> wanted;
@@ -75,32 +83,42 @@ final class Systemd {
     tell("reset-failed", unit).orFail(seeJournal(unit));
   }
 
-  /** Starts, restarts or reloads a unit, which must then stay up unless it is a {@code job}. */
+  /** Starts, restarts or reloads a unit. A {@code job} need not stay up. */
   void bringUp(String verb, UnitName unit, boolean job) {
-    long since = host.now().getEpochSecond();
+    Instant told = host.now();
     Outcome outcome = tell(verb, unit);
     if (!outcome.ok()) {
       String complaint = outcome.stderr().strip().lines().findFirst().orElse("");
-      throw failure("`systemctl " + verb + " " + unit + "` failed: " + complaint, unit, since);
+      throw failure("`systemctl " + verb + " " + unit + "` failed: " + complaint, unit, told);
     }
-    if (!job && !staysUp(unit)) {
-      throw failure(unit + " did not stay running", unit, since);
+    if (!job) {
+      starts.put(unit, new Start(told, statusNow(unit).restarts(), new Span(host.now(), SETTLING)));
     }
   }
 
-  private boolean staysUp(UnitName unit) {
-    String started = statusNow(unit).invocation();
-    host.sleep(SETTLING);
+  /** If the unit was brought up, waits until it has settled. A neighbour may have restarted it. */
+  void requireToStayUp(UnitName unit) {
+    Start start = starts.remove(unit);
+    if (start == null) {
+      return;
+    }
+    host.sleep(start.settling().remaining(host.now()));
     UnitStatus settled = statusNow(unit);
-    return settled.isRunning() && settled.invocation().equals(started);
+    if (!settled.isRunning() || settled.restarts() > start.restarts()) {
+      throw failure(unit + " did not stay running", unit, start.told());
+    }
   }
 
-  private Failure failure(String problem, UnitName unit, long since) {
+  private Failure failure(String problem, UnitName unit, Instant since) {
     host.run(Command.query("journalctl", "--sync"));
     // Given a count as well as a time, an older journalctl shows the first lines and not the last.
     Command journal =
         Command.query(
-            "journalctl", "--quiet", "--output=cat", "--since=@" + since, "--unit=" + unit);
+            "journalctl",
+            "--quiet",
+            "--output=cat",
+            "--since=@" + since.getEpochSecond(),
+            "--unit=" + unit);
     return new Failure((problem + "\n" + host.run(journal).lastLines()).strip(), seeJournal(unit));
   }
 

@@ -9,7 +9,7 @@ import java.util.Map;
 record UnitStatus(Map<String, String> properties) {
   static final String PROPERTIES =
       "Id,Names,LoadState,ActiveState,UnitFileState,NeedDaemonReload,Type,RemainAfterExit,TriggeredBy,"
-          + "InvocationID";
+          + "NRestarts";
 
   /** The units in the order that they were asked for; an alias answers under its target's id. */
   static List<UnitStatus> parse(String output) {
@@ -88,9 +88,9 @@ record UnitStatus(Map<String, String> properties) {
     return !get("TriggeredBy").isEmpty();
   }
 
-  /** Differs with each start. */
-  String invocation() {
-    return get("InvocationID");
+  /** How often systemd has restarted it by itself, since it was last told to start. */
+  int restarts() {
+    return Integer.parseInt(properties.getOrDefault("NRestarts", "0"));
   }
 
   String get(String property) {

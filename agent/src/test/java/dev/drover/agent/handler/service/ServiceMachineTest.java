@@ -272,6 +272,24 @@ class ServiceMachineTest extends HandlerContract {
   }
 
   @Test
+  void aServiceThatKeepsRestartingFailsAndOneThatItsNeighbourRestartsDoesNot() {
+    String looping =
+        "[Unit]\nStartLimitIntervalSec=0\n[Service]\nRestart=always\nRestartSec=0\nExecStart=/bin/sleep 0.2\n";
+    assertThat(apply("service {name: 'web' data " + content(looping + INSTALL) + "}").getMessage())
+        .contains("did not stay running");
+
+    String partOfWeb = "[Unit]\nPartOf=web.service\n" + DAEMON + INSTALL;
+    for (String version : List.of("# one\n", "# two\n")) {
+      assertThat(
+              results(
+                  "service {name: 'part' data " + content(version + partOfWeb) + "}",
+                  "service {name: 'web' data " + content(version + DAEMON + INSTALL) + "}"))
+          .containsExactly(RESULT_CHANGED, RESULT_CHANGED);
+    }
+    apply();
+  }
+
+  @Test
   void aServiceThatDiesShowsItsLastWordsAndLeavesNoTrace() {
     for (String how : List.of("Type=simple", "Type=notify", "Restart=always\nRestartSec=5")) {
       String script = "seq -f chatter%%g 20; echo port is taken; sleep 0.1; exit 3";
