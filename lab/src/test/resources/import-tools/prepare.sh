@@ -4,7 +4,11 @@ set -eu
 echo 'deb [trusted=yes] file:/mnt/packages ./' >/etc/apt/sources.list.d/packages.list
 apt-get -qq update
 DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
-  cron git pacman-package-manager python3-apt python3-pymysql lab-hello=1.0 lab-daemon
+  cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql lab-hello=1.0 lab-daemon
+sed -i '/^local/s/peer/trust/' /etc/postgresql/*/main/pg_hba.conf
+systemctl restart postgresql
+mkdir -p /srv/tree/below /srv/copies
+echo text >/srv/tree/below/file
 printf '%s\n' '# by hand' '5 4 * * * adopted' | crontab -u backup -
 
 export GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000'

@@ -56,6 +56,35 @@
         login_unix_socket: /run/mysqld/mysqld.sock
       loop: "{{ users }}"
 
+    - name: Generate a locale
+      locale_gen: {name: de_CH.UTF-8, state: "{{ until_second }}"}
+    - name: Keep PostgreSQL's users
+      community.postgresql.postgresql_user:
+        name: "{{ item.name }}"
+        password: "{{ item.password | default(omit) }}"
+        role_attr_flags: "{{ item.flags | default(omit) }}"
+        state: "{{ item.state | default('present') }}"
+      loop:
+        - {name: "o'shop", password: "it's a \\ `word` {{ round }}", flags: "{{ 'createdb' if first else 'NOCREATEDB,LOGIN' }}"}
+        - {name: Old, state: "{{ until_second }}"}
+    - name: Keep its databases
+      postgresql_db:
+        name: "{{ item.name }}"
+        owner: "{{ 'postgres' if first else item.owner }}"
+        encoding: UTF-8
+        lc_collate: C
+        template: template0
+        conn_limit: "{{ round }}"
+        state: "{{ item.state | default('present') }}"
+      loop: [{name: "a; b", owner: "o'shop"}, {name: old, owner: postgres, state: "{{ until_second }}"}]
+
+    - name: Hand over a tree
+      file: {path: /srv/tree, state: directory, recurse: true, owner: "{{ 'backup' if first else 'daemon' }}", mode: "0750"}
+    - name: Copy on the node
+      copy: {src: "{{ '/etc/debian_version' if first else '/etc/issue' }}", dest: /srv/copies/kept, remote_src: true, group: backup, mode: 0640}
+    - name: Copy there once
+      copy: {src: "{{ '/etc/debian_version' if first else '/etc/issue' }}", dest: /srv/copies/once, remote_src: true, force: false}
+
     - name: Schedule a job
       cron: {name: 'a "job"', minute: "{{ round }}", dow: 1-5, job: 'echo ''a\b'' $HOME', disabled: "{{ not first }}"}
     - name: Set a variable for it

@@ -10,6 +10,15 @@ for checkout in git/*; do
 done
 echo "SELECT schema_name, default_collation_name FROM information_schema.schemata ORDER BY 1" | mariadb
 echo "SELECT CONCAT('SHOW GRANTS FOR ', QUOTE(user), '@', QUOTE(host), ';') FROM mysql.user ORDER BY 1" | mariadb -rN | mariadb
+psql -U postgres -Atc 'SELECT datname, datdba::regrole, encoding, datcollate, datconnlimit FROM pg_database ORDER BY 1' \
+  -c "SELECT rolname, rolcreatedb, rolcanlogin, rolconnlimit, rolpassword IS NULL FROM pg_authid ORDER BY 1"
+for round in 1 2; do
+  PGPASSWORD="it's a \\ \`word\` $round" psql -h 127.0.0.1 -U "o'shop" -Atc "SELECT $round" postgres 2>/dev/null
+done
+locale -a
+grep '^[^#]' /etc/locale.gen
+find tree copies -printf '%p %u %g %m\n' | sort
+grep -r . copies | sort
 dpkg-query --show 'lab-*' mariadb-server
 pacman --query
 cat /etc/zypp/repos.d/lab.repo

@@ -7,6 +7,7 @@ import dev.drover.proto.CommandResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the end-to-end test cannot run in a container, and what is refused. */
 final class ModulesTest extends ImportFixture {
@@ -42,6 +43,8 @@ final class ModulesTest extends ImportFixture {
           mount: path=/m src=/dev/b fstype=xfs state=mounted          | also gets `nofail`
           {group: name=g, when: ansible_version.major > 1}            | `ansible_version` is always 2.14
           {script: files/s.sh a "b c" creates=/a}                     | script: ../files/s.sh, args: [a, b c], creates: /a}
+          npm: name=@a/b version=1.2.3 global=yes                     | name: "@a/b"
+          {group: name=g, when: ansible_fips}                         | facts.probes.ansible_fips.stdout == 'true'
           systemd: name=a masked=yes                                  | a: {state: masked}
           command: echo a;b removes=/x                                | {run: [echo, "a;b"], unless: test ! -e /x}
           {shell: a, args: {creates: /a}, become: yes, become_user: u, environment: {K: v}} | env: {K: v} user: u
@@ -68,7 +71,15 @@ final class ModulesTest extends ImportFixture {
           command: cilium install                              | under `clusters`
           file: {path: /a, mode: 644}                          | decimal
           file: path=/a mode=u+x                               | depends on the mode
-          file: path=/a state=directory recurse=yes            | `recurse: true`
+          file: path=/a state=touch recurse=yes                | `recurse: true`
+          copy: src=/a/ dest=/b remote_src=yes                 | a folder on the node
+          copy: src=a dest=/b remote_src=yes                   | not absolute
+          npm: name=a version=next global=yes                  | its `version`
+          npm: name=a state=latest global=yes                  | `state: latest`
+          locale_gen: {name: [a, b]}                           | is a list
+          postgresql_user: name=a password=b                   | in the clear
+          postgresql_user: name=a priv=ALL                     | `priv`
+          include_role: name=some.collection.role              | a role of a collection
           copy: dest=/a src=missing                            | there is no file `missing`
           copy: dest=relative content=x                        | in a manifest
           copy: dest=/a content={{ lookup('pipe', 'id') }}     | it calls `lookup`
@@ -111,6 +122,61 @@ final class ModulesTest extends ImportFixture {
             "# Next: ",
             "#   " + task.replaceAll("^\\{|:.*", "") + ":");
     assertThat(run("w1")).isEmpty();
+  }
+
+  @Test
+  void anArchiveComesFromTheTaskThatBroughtIt() {
+    importTasks(
+        """
+        - {get_url: url=http://h/web.tgz dest=/a.tgz, when: inventory_hostname != 'd1'}
+        - {get_url: url=http://h/db.tgz dest=/a.tgz, when: inventory_hostname == 'd1'}
+        - unarchive: src=/a.tgz dest=/opt/a remote_src=yes
+        """);
+
+    assertThat(refusals()).isEmpty();
+    assertThat(read("out/roles/main.yaml").replaceAll("\\s+", " "))
+        .contains("{name: /opt/a, when: inventory_hostname != 'd1', url: http://h/web.tgz}", "{name: /opt/a, when: inventory_hostname == 'd1', url: http://h/db.tgz}");
+  }
+
+  @Test
+  void aCommandThatKeepsPathsGivesWayToWhatItWouldUndo() {
+    importTasks(
+        """
+        - file: path=/a recurse=yes owner=u
+        - copy: dest=/a/b content=x owner=root
+        - file: path=/c recurse=yes owner=u
+        - copy: dest=/c/d content=x owner=u
+        - copy: src=/e.sample dest=/e remote_src=yes
+        - lineinfile: path=/e line=x
+        - copy: src=/f.sample dest=/f remote_src=yes force=no
+        - lineinfile: path=/f line=x
+        """);
+
+    assertThat(refusals())
+        .extracting(refusal -> refusal.replaceFirst(";.*", ""))
+        .containsExactly(
+            "4: it and site.yml:5 would undo each other",
+            "8: it and site.yml:9 would undo each other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "../templates/"})
+  void factsChooseTheFirstTemplateThatExists(String way) {
+    write("roles/r/templates/Debian/t.j2", "{{ role_name }} of {{ role_path | basename }}");
+    write("roles/r/templates/other/t.j2", "other");
+    write(
+        "roles/r/tasks/main.yml",
+        """
+        - template: src={{ item }} dest=/t
+          with_first_found: ["%1$s{{ ansible_os_family }}/t.j2", %1$sother/t.j2]
+        """
+            .formatted(way));
+
+    importPlaybook("- {hosts: all, roles: [r]}");
+
+    assertThat(content("w1", "/t")).isEqualTo("r of r");
+    assertThat(state("w1", knowing("redhat")).getResources(0).getFile().getData().getInline().toStringUtf8())
+        .isEqualTo("other");
   }
 
   @Test

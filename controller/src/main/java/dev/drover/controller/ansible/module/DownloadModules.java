@@ -2,14 +2,15 @@ package dev.drover.controller.ansible.module;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Lists;
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.manifest.schema.Formats;
 import dev.drover.controller.manifest.tree.Value;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -80,17 +81,14 @@ final class DownloadModules {
       throw new Untranslatable(
           "what Drover unpacks keeps its own modes", "add a `chmod` command with `on_change`");
     }
-    Declaration entry = call.declare(Kind.ARCHIVE, arguments.require("dest"));
-    attributes.setOn(entry);
+    Value folder = arguments.require("dest");
     if (arguments.flag(false, "remote_src") || !arguments.flag(true, "copy")) {
-      fromTheNode(entry, arguments.require("src"), call);
+      fromTheNode(folder, arguments.require("src"), call);
     } else {
-      entry.set(
-          "source",
-          LocalFile.find(
-                  call, arguments.raw("src").orElseThrow(() -> arguments.missing("src")), "files")
-              .source());
+      Value name = arguments.raw("src").orElseThrow(() -> arguments.missing("src"));
+      call.declare(Kind.ARCHIVE, folder).set("source", LocalFile.find(call, name, "files").source());
     }
+    call.declarations.forEach(attributes::setOn);
     arguments.ignore("list_files");
     if (arguments.raw("creates").isPresent()) {
       call.notes.add("`creates` is left out, so an unpacked file that changes is put back");
@@ -104,37 +102,40 @@ final class DownloadModules {
       if (!strip.matches()) {
         throw arguments.unsupported("extra_opts", options.get());
       }
-      entry.set("strip", Trees.scalar(strip.group(1)));
+      call.declarations.forEach(entry -> entry.set("strip", Trees.scalar(strip.group(1))));
     }
   }
 
   /** An archive on the node is of use only if it is known where it came from. */
-  private static void fromTheNode(Declaration entry, Value source, Call call) {
+  private static void fromTheNode(Value folder, Value source, Call call) {
     if (Trees.string(source).contains("://")
         || call.preview(source)
             .filter(all -> !all.isEmpty() && all.stream().allMatch(Formats::isUrl))
             .isPresent()) {
       requireReachable(source, call);
-      entry.set("url", source);
+      call.declare(Kind.ARCHIVE, folder).set("url", source);
       return;
     }
-    Declaration download =
-        Lists.reverse(call.draft().sequence()).stream()
-            .filter(
-                other ->
-                    other.kind() == Kind.FILE
-                        && other.circumstances().loop().isEmpty()
-                        && YamlText.flow(other.name()).equals(YamlText.flow(source)))
-            .filter(
-                other -> other.fields().containsKey("url") || other.fields().containsKey("source"))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new Untranslatable(
-                        "its archive is on the node, and Drover unpacks on the controller",
-                        "give its `url` or `source`"));
-    Stream.of("url", "source", "checksum")
-        .forEach(field -> entry.set(field, Optional.ofNullable(download.fields().get(field))));
+    List<Declaration> downloads =
+        call.earlier()
+            .filter(other -> other.kind() == Kind.FILE && other.circumstances().loop().isEmpty())
+            .filter(other -> YamlText.flow(other.name()).equals(YamlText.flow(source)))
+            .filter(other -> Stream.of("url", "source").anyMatch(other.fields()::containsKey))
+            .toList();
+    if (downloads.isEmpty()) {
+      throw new Untranslatable(
+          "its archive is on the node, and Drover unpacks on the controller",
+          "give its `url` or `source`");
+    }
+    // Of several tasks that may bring it, their conditions say which one does.
+    for (Declaration download : downloads) {
+      Declaration entry =
+          downloads.size() == 1 || download.when().isEmpty()
+              ? call.declare(Kind.ARCHIVE, folder)
+              : call.declareIf(Jinja.allOf(download.when()), Kind.ARCHIVE, folder);
+      Stream.of("url", "source", "checksum")
+          .forEach(field -> entry.set(field, Optional.ofNullable(download.fields().get(field))));
+    }
   }
 
   private static Value checksum(Value written) {

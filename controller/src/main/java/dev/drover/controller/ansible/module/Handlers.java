@@ -24,6 +24,7 @@ final class Handlers {
   private final List<Task> handlers = new ArrayList<>();
   private final Map<String, List<Declaration>> pending = new LinkedHashMap<>();
   private final Set<String> missed = new HashSet<>();
+  private final Set<String> ofOtherSystems = new HashSet<>();
   private final Set<Position> ran = new HashSet<>();
 
   void add(Task handler) {
@@ -42,6 +43,10 @@ final class Handlers {
 
   void missedBy(Task untranslated) {
     missed.addAll(topicsOf(untranslated));
+  }
+
+  void leftOutWith(Task ofAnotherSystem) {
+    ofOtherSystems.addAll(topicsOf(ofAnotherSystem));
   }
 
   /** Runs the notified ones in the order in which they are written. One may notify a later one. */
@@ -73,7 +78,7 @@ final class Handlers {
                     handler.origin(),
                     new Untranslatable(
                         "only tasks that are not translated notify it", "translate those first"))
-                : Finding.unneeded(handler.origin(), "nothing notifies it"),
+                : Finding.unneeded(handler.origin(), ofOtherSystems.stream().anyMatch(topic -> answers(handler, topic)) ? "it is notified only on Windows, macOS or a BSD" : "nothing notifies it"),
             handler.context().target());
       }
     }

@@ -1,17 +1,21 @@
 package dev.drover.controller.ansible.module;
 
 import dev.drover.controller.ansible.draft.Assets;
+import dev.drover.controller.ansible.play.FileChoice;
 import dev.drover.controller.ansible.play.Role;
 import dev.drover.controller.ansible.play.Whereabouts;
 import dev.drover.controller.ansible.source.Folders;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,6 +29,9 @@ record LocalFile(Call call, Path folder, Value name, List<String> candidates) {
 
   /** {@code kind} is {@code files} or {@code templates}. */
   static LocalFile find(Call call, Value written, String kind) {
+    if (FileChoice.picksTheSource(call.task)) {
+      return firstFound(call, written, kind);
+    }
     Whereabouts where =
         Whereabouts.of(Trees.string(written), kind, call.task.keys().position(), call.context);
     Value name = call.binder.value(Trees.text(where.name()));
@@ -52,6 +59,34 @@ record LocalFile(Call call, Path folder, Value name, List<String> candidates) {
     }
     return new LocalFile(
         call, folders.stream().findFirst().orElse(where.folders().get(0)), name, names);
+  }
+
+  private static LocalFile firstFound(Call call, Value written, String kind) {
+    FileChoice choice = FileChoice.of(call.task, written, kind);
+    if (choice.files().isEmpty() || choice.mayBeNone()) {
+      throw new Untranslatable("it may find none of its files", "end the list with one that exists");
+    }
+    Path folder =
+        Whereabouts.of("", kind, call.task.keys().position(), call.context).folders().stream()
+            .map(Path::normalize)
+            .filter(one -> choice.files().values().stream().allMatch(file -> file.startsWith(one)))
+            .findFirst()
+            .orElseThrow(
+                () -> new Untranslatable("its files are in several folders", "move them to one"));
+    Map<String, Value> names = new LinkedHashMap<>();
+    choice
+        .files()
+        .forEach((known, file) -> names.put(known, Trees.text(folder.relativize(file).toString())));
+    List<String> candidates = names.values().stream().map(Trees::string).toList();
+    Value name =
+        candidates.equals(List.copyOf(names.keySet()))
+            ? choice.selector()
+            : Trees.expression(
+                Jinja.expressionOf(Trees.map(names))
+                    + "["
+                    + Jinja.expressionOf(choice.selector())
+                    + "]");
+    return new LocalFile(call, folder, name, candidates);
   }
 
   boolean isFolder() {

@@ -57,6 +57,10 @@ final class Modules {
     add("git", ScriptedModules::git);
     add("mysql_db", ScriptedModules::mysqlDatabase);
     add("mysql_user", ScriptedModules::mysqlUser);
+    add("postgresql_db", ScriptedModules::postgresqlDatabase);
+    add("postgresql_user", ScriptedModules::postgresqlUser);
+    add("locale_gen", ScriptedModules::locale);
+    add("npm", ScriptedModules::npm);
     add("seboolean", SelinuxModules::bool);
   }
 

@@ -23,7 +23,7 @@ final class PathModules {
     Arguments arguments = call.arguments;
     Value path = arguments.require("path", "dest", "name");
     arguments.ignore("force", "follow");
-    arguments.expect(false, "recurse");
+    boolean recursive = arguments.flag(false, "recurse");
     for (String time : List.of("access_time", "modification_time")) {
       String value = arguments.choice("preserve", time);
       if (!value.equals("preserve")) {
@@ -37,7 +37,7 @@ final class PathModules {
             .take("state")
             .orElse(
                 Trees.text(
-                    target.isPresent() ? "link" : isDirectory(path, call) ? "directory" : "file"));
+                    target.isPresent() ? "link" : recursive || isDirectory(path, call) ? "directory" : "file"));
     Set<String> states =
         state.templated()
             ? call.preview(state)
@@ -50,6 +50,9 @@ final class PathModules {
     if (states.equals(Set.of("absent")) && !state.templated() && !call.triggers().isEmpty()) {
       removeAfterAChange(call, path);
       return;
+    }
+    if (recursive && (state.templated() || !states.equals(Set.of("directory")))) {
+      throw arguments.unsupported("recurse", "true");
     }
     boolean once = states.equals(Set.of("touch")) && Guards.takeMissing(call, path);
     if (states.contains("file")) {
@@ -75,6 +78,12 @@ final class PathModules {
       if (once) {
         writeOnce(entry.set("content", ""), Trees.scalar(false), attributes, call);
       }
+    }
+    if (recursive && !attributes.isEmpty()) {
+      if (Identity.of(call).isPresent()) {
+        throw arguments.unsupported("recurse", "true` with `become_user");
+      }
+      ScriptedPaths.tree(call, path, attributes);
     }
     if (state.templated()) {
       call.notes.add(
@@ -122,7 +131,10 @@ final class PathModules {
 
   static void copy(Call call) {
     Arguments arguments = call.arguments;
-    arguments.expect(false, "remote_src");
+    if (arguments.flag(false, "remote_src") && !arguments.has("content")) {
+      ScriptedPaths.copy(call);
+      return;
+    }
     Value destination = arguments.require("dest");
     Optional<Value> content = arguments.text("content");
     if (content.isPresent()) {

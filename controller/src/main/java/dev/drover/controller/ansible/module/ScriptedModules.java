@@ -1,15 +1,21 @@
 package dev.drover.controller.ansible.module;
 
+import com.google.common.collect.ImmutableMap;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.manifest.tree.Sequence;
+import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The modules that become a {@link Script}. */
 final class ScriptedModules {
   private static final Pattern WITH_PASSWORD = Pattern.compile("://[^/@]*:[^/@]*@");
+  private static final Map<String, String> NPM_FORMS =
+      ImmutableMap.of("name", "(?:@[\\w.-]+/)?[\\w.-]+", "version", "[~^]?\\d.*");
 
   private ScriptedModules() {}
 
@@ -66,7 +72,60 @@ final class ScriptedModules {
         .declare("user", "name", "host");
   }
 
+  static void postgresqlDatabase(Call call) {
+    postgresql(call)
+        .with("name", call.arguments.require("name", "db"))
+        .texts("owner", "template", "encoding", "lc_collate", "lc_ctype", "maintenance_db")
+        .declare("database", "name");
+  }
+
+  static void postgresqlUser(Call call) {
+    // Since PostgreSQL 10, every password is stored encrypted.
+    call.arguments.ignore("encrypted");
+    postgresql(call)
+        .with("name", call.arguments.require("name", "user"))
+        .texts("password", "role_attr_flags", "db|login_db")
+        .flags("no_password_changes")
+        .declare("user", "name");
+  }
+
+  static void locale(Call call) {
+    Value name = call.arguments.require("name");
+    if (!(name instanceof Text)
+        || call.trials().stream()
+            .anyMatch(trial -> trial.value(name).filter(Sequence.class::isInstance).isPresent())) {
+      throw new Untranslatable("its `name` is a list", "loop over it");
+    }
+    new Script(call, "locale.sh").with("name", name).withState().declare("locale", "name");
+  }
+
+  static void npm(Call call) {
+    Script script = new Script(call, "npm.sh");
+    NPM_FORMS.forEach(
+        (argument, form) ->
+            call.arguments
+                .text(argument)
+                .ifPresent(
+                    value -> {
+                      for (String text : call.preview(value).orElse(Set.of())) {
+                        if (!text.isEmpty() && !text.matches(form)) {
+                          throw new Untranslatable(
+                              "`npm ls` cannot tell whether its `" + argument + "` is installed",
+                              "give a package's name, and a version as a number");
+                        }
+                      }
+                      script.with(argument, value);
+                    }));
+    script
+        .texts("path", "registry", "executable")
+        .flags("global", "production", "ignore_scripts", "unsafe_perm")
+        .withState()
+        .declare("package", "name", "path");
+  }
+
   static void zypperRepository(Call call) {
+    // zypper fetches a repository's lists when it first needs them.
+    call.arguments.ignore("runrefresh");
     new Script(call, "zypper.sh")
         .with("name", call.arguments.require("name"))
         .texts("repo", "description", "priority")
@@ -76,6 +135,17 @@ final class ScriptedModules {
   }
 
   private static Script mysql(Call call) {
+    return database(call, "mysql.sh")
+        .texts("login_user", "login_host", "login_port", "login_unix_socket");
+  }
+
+  private static Script postgresql(Call call) {
+    return database(call, "postgresql.sh")
+        .texts("login_user|login", "login_host|host", "port|login_port")
+        .texts("login_unix_socket|unix_socket", "conn_limit");
+  }
+
+  private static Script database(Call call, String file) {
     for (String name : List.of("password", "login_password")) {
       Value password = call.task.action().arguments().getOrDefault(name, Trees.text(""));
       if (Trees.literal(password).filter(text -> !text.isEmpty()).isPresent()) {
@@ -84,8 +154,6 @@ final class ScriptedModules {
             "move it to a vaulted variable");
       }
     }
-    return new Script(call, "mysql.sh")
-        .texts("login_user", "login_password", "login_host", "login_port", "login_unix_socket")
-        .withState();
+    return new Script(call, file).texts("login_password")        .withState();
   }
 }

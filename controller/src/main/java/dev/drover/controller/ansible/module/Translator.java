@@ -107,6 +107,11 @@ public final class Translator implements Listener {
     if (unneeded != null) {
       return Finding.unneeded(origin, unneeded);
     }
+    if (origin.setsState() && OtherSystems.areAllThatRun(task.context())) {
+      handlers.leftOutWith(task);
+      Results.register(task, lostResult(task));
+      return Finding.unneeded(origin, "it runs only on Windows, macOS or a BSD");
+    }
     if (task.module().equals("meta")) {
       return meta(task);
     }
@@ -123,6 +128,7 @@ public final class Translator implements Listener {
         module.accept(call);
         SelinuxModules.label(call);
         Safeguards.afterwards(call);
+        ScriptedPaths.refuseRivals(call);
         probeReaders.admit(call);
         return accept(call);
       }

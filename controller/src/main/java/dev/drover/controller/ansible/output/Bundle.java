@@ -128,7 +128,8 @@ public final class Bundle {
           problem
               .problem()
               .replaceAll(
-                  " ?\\(?(?:at )?" + Pattern.quote(folder.toString()) + "[^\\s,)]*\\)?", "");
+                  " ?(?:\\(|\\(?at )" + Pattern.quote(folder.toString()) + "[^\\s,)]*\\)?", "")
+.replace(folder + "/", "");
       origin.ifPresent(task -> blamed.accept(task, new Problem(at, words, problem.remedy())));
       any |= origin.isPresent();
     }

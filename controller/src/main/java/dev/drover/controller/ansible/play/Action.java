@@ -30,7 +30,7 @@ public record Action(
     String module, Map<String, Value> arguments, String freeForm, Optional<Untranslatable> flaw) {
   private static final Pattern COLLECTION =
       Pattern.compile(
-          "^(?:ansible\\.(?:builtin|legacy|posix)|community\\.(?:general(?:\\.system)?|mysql))\\.");
+          "^(?:ansible\\.(?:builtin|legacy|posix)|community\\.(?:general(?:\\.system)?|mysql|postgresql))\\.");
   private static final Pattern ARGUMENT = Pattern.compile("(?s)(\\w+)=(.*)");
   private static final Set<String> COMMANDS = Set.of("command", "shell", "script", "raw");
   private static final Set<String> OF_COMMANDS =

@@ -3,6 +3,7 @@ package dev.drover.controller.ansible.play;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.problem.Position;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +32,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   private static final Pattern LOOKUP =
       Pattern.compile(
           "(?:lookup|query|q)\\(\\s*['\"](?:ansible\\.builtin\\.)?first_found['\"]\\s*,\\s*(\\w+)\\s*\\)");
+  private static final Pattern ITEM = Pattern.compile("\\bitem\\b");
   private static final Pattern CAPITALISED =
       Pattern.compile("\\{\\{[^|}]*(?:os_family|distribution)\\b[^|}]*}}");
 
@@ -54,6 +57,18 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   static boolean isPicking(Task task) {
     return task.keys().has("with_first_found")
         || task.keys().get("loop").flatMap(loop -> lookedUp(loop, task)).isPresent();
+  }
+
+  /** Whether a task's loop gives its {@code src}, and nothing else. */
+  public static boolean picksTheSource(Task task) {
+    Map<String, Value> arguments = task.action().arguments();
+    return task.keys().has("with_first_found")
+        && task.context().loop().isEmpty()
+        && Set.of("template", "copy").contains(task.module())
+        && !arguments.containsKey("remote_src")
+        && arguments.get("src") instanceof Text source
+        && Jinja.onlyExpression(source.text()).equals(Optional.of("item"))
+        && ITEM.matcher(YamlText.flow(task.keys())).results().count() == 1;
   }
 
   /** The choice of an include, which may be one of {@code first_found}. */

@@ -23,7 +23,7 @@ public record Loop(Value items, String variable) {
   public static Optional<Loop> of(Task task) {
     Context context = task.context();
     Optional<String> key = task.loopKey();
-    if (key.isEmpty()) {
+    if (key.isEmpty() || FileChoice.picksTheSource(task)) {
       return context.loop();
     }
     if (context.loop().isPresent()) {

@@ -50,6 +50,12 @@ final class Roles {
             .toList());
   }
 
+  boolean isOfACollection(String name, Play play) {
+    return name.matches("\\w+\\.\\w+\\.\\w+")
+        && foldersFor(play, List.of()).stream()
+            .noneMatch(folder -> Files.isDirectory(folder.resolve(name)));
+  }
+
   private Role find(Value written, Play play, List<Role> above) {
     String name =
         Trees.literal(written)
@@ -59,10 +65,7 @@ final class Roles {
                         written.position(),
                         "this is not the name of a role",
                         "write the name out, under `role`"));
-    List<Path> folders = new ArrayList<>(List.of(play.folder().resolve("roles")));
-    folders.addAll(settings.rolesPath());
-    above.forEach(role -> folders.add(Folders.of(role.folder())));
-    folders.add(play.folder());
+    List<Path> folders = foldersFor(play, above);
     return folders.stream()
         .map(folder -> folder.resolve(name).normalize())
         .filter(Files::isDirectory)
@@ -83,6 +86,14 @@ final class Roles {
                         name,
                         namesIn(folders),
                         "install it with ansible-galaxy, or set ANSIBLE_ROLES_PATH")));
+  }
+
+  private List<Path> foldersFor(Play play, List<Role> above) {
+    List<Path> folders = new ArrayList<>(List.of(play.folder().resolve("roles")));
+    folders.addAll(settings.rolesPath());
+    above.forEach(role -> folders.add(Folders.of(role.folder())));
+    folders.add(play.folder());
+    return folders;
   }
 
   private static List<String> namesIn(List<Path> folders) {

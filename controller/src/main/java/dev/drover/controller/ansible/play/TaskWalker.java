@@ -85,7 +85,8 @@ final class TaskWalker {
             .withScope(
                 exposing(use, outer.scope(), outer)
                     .withVariables(outer.ofBlocks())
-                    .withParameters(parameters))
+                    .withParameters(parameters)
+.withParameters(RoleNames.of(role)))
             .inRole(role);
     use.dependencies().forEach(dependency -> role(dependency, context));
     // A role that a condition may have skipped runs again when it is next asked for.
@@ -283,6 +284,11 @@ final class TaskWalker {
       throw new Untranslatable(
           "variables or `_from` keys choose what it includes of a role",
           "include the role by its name, under a `when`");
+    }
+    if (roles.isOfACollection(Trees.string(name), context.play())) {
+      throw new Untranslatable(
+          "it includes a role of a collection, and those are not looked for",
+          "copy that role to `roles/" + Trees.string(name) + "`");
     }
     RoleUse use = roles.use(name, context.play(), List.of());
     role(use, context, Optional.of(entry));

@@ -9,12 +9,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Lists the folders of an Ansible project. */
 public final class Folders {
   private static final int MAX_DEPTH = 40;
+
+  /** The start of a name such as {@code ../vars/NAME}. */
+  private static final Pattern DETOUR = Pattern.compile("(?:\\.\\./)+[\\w-]+/|\\./");
 
   private Folders() {}
 
@@ -50,10 +54,13 @@ public final class Folders {
     }
   }
 
-  /** The names below a folder that a template could come to. */
+  /** The names that a template could come to, from a folder. */
   public static List<String> matching(Path folder, String template) {
-    return filesBelow(folder).stream()
-        .map(file -> folder.relativize(file).toString())
+    Matcher detour = DETOUR.matcher(template);
+    String way = detour.lookingAt() ? detour.group() : "";
+    Path start = folder.resolve(way);
+    return filesBelow(start).stream()
+        .map(file -> way + start.relativize(file))
         .filter(patternOf(template).asMatchPredicate())
         .toList();
   }

@@ -65,10 +65,6 @@ public final class Reads {
                 : piece.source());
   }
 
-  public static String replaceInExpression(String code, Function<Read, Replacement> change) {
-    return replace(code, false, change);
-  }
-
   public static List<Read> inTemplate(String template) {
     List<Read> reads = new ArrayList<>();
     replaceInTemplate(

@@ -27,6 +27,8 @@ public final class AskedFacts {
       Map.of(
           "ansible_python_version",
           new Fact("python3 -c 'import platform; print(platform.python_version())'", Set.of()),
+          "ansible_fips",
+          new Fact("grep -qsx 1 /proc/sys/crypto/fips_enabled && echo true || echo false", Set.of()),
           "ansible_python",
           new Fact(
               "python3 -c 'import json, sys; print(json.dumps(dict(executable=sys.executable,"
@@ -68,6 +70,9 @@ public final class AskedFacts {
     String output = "facts.probes." + PREFIX + name + ".stdout";
     if (SERVICES.equals(PREFIX + name)) {
       return services(output + ".split()", rest);
+    }
+    if (name.equals("fips")) {
+      return Optional.of(Reads.Replacement.of("(" + output + " == 'true')"));
     }
     if (fact.keys().isEmpty()) {
       return Optional.of(Reads.Replacement.of(output));

@@ -129,6 +129,11 @@ public final class Binder {
             partial(name, definitions).orElseGet(() -> bind(name, name + "_before", definitions)));
   }
 
+  /** Whether the project gives a variable a value, on any host. */
+  public boolean isSet(String name) {
+    return definitionsOf(name).keySet().stream().anyMatch(Optional::isPresent);
+  }
+
   /** Whether a variable has a value on every host, whatever its conditions come to. */
   public boolean isCertain(String name) {
     return definitionsOf(name).keySet().stream().allMatch(Optional::isPresent) && !isPartial(name);

@@ -15,7 +15,7 @@ has_packages() {
 
 restore_policy() {
   ! grep -qsxF "$mark" $policy || rm $policy
-  [ ! -e $policy.saved ] || mv $policy.saved $policy
+  [ ! -e $policy.drover-saved ] || mv $policy.drover-saved $policy
 }
 
 make_packages() {
@@ -23,7 +23,7 @@ make_packages() {
   restore_policy
   if [ -n "$policy_rc_d" ]; then
     trap restore_policy EXIT
-    [ ! -e $policy ] || mv $policy $policy.saved
+    [ ! -e $policy ] || mv $policy $policy.drover-saved
     printf '#!/bin/sh\n%s\nexit %d\n' "$mark" "$policy_rc_d" >$policy
     chmod 755 $policy
   fi

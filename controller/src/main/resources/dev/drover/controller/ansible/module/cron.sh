@@ -59,6 +59,11 @@ make_job() {
     : "${job:?is missing}"
     [ -z "$cron_file" ] || [ "$env" = true ] || : "${user:?is needed with a cron_file}"
   fi
+  # A second line would be no part of the job, and each run would add it again.
+  if [ "$(printf '%s%s\n' "$name" "$(entry)" | wc -l)" != 1 ]; then
+    echo 'a job and its name take one line each' >&2
+    exit 1
+  fi
   old=$(table)
   new=$(edited "$old")
   if [ -z "$cron_file" ]; then
