@@ -61,11 +61,12 @@
     - name: Keep PostgreSQL's users
       community.postgresql.postgresql_user:
         name: "{{ item.name }}"
-        password: "{{ item.password | default(omit) }}"
+        password: "{{ item.password | default(omit) if first or item.name != 'keeper' else omit }}"
         role_attr_flags: "{{ item.flags | default(omit) }}"
         state: "{{ item.state | default('present') }}"
       loop:
         - {name: "o'shop", password: "it's a \\ `word` {{ round }}", flags: "{{ 'createdb' if first else 'NOCREATEDB,LOGIN' }}"}
+        - {name: keeper, password: kept}
         - {name: Old, state: "{{ until_second }}"}
     - name: Keep its databases
       postgresql_db:

@@ -45,6 +45,8 @@ final class ModulesTest extends ImportFixture {
           {script: files/s.sh a "b c" creates=/a}                     | script: ../files/s.sh, args: [a, b c], creates: /a}
           npm: name=@a/b version=1.2.3 global=yes                     | name: "@a/b"
           {group: name=g, when: ansible_fips}                         | facts.probes.ansible_fips.stdout == 'true'
+          dnf: name=a exclude=b                                       | options: ["--exclude=b"]
+          {group: name=g, when: ansible_connection != 'docker'}       | 'ssh' != 'docker'
           systemd: name=a masked=yes                                  | a: {state: masked}
           command: echo a;b removes=/x                                | {run: [echo, "a;b"], unless: test ! -e /x}
           {shell: a, args: {creates: /a}, become: yes, become_user: u, environment: {K: v}} | env: {K: v} user: u
@@ -177,6 +179,33 @@ final class ModulesTest extends ImportFixture {
     assertThat(content("w1", "/t")).isEqualTo("r of r");
     assertThat(state("w1", knowing("redhat")).getResources(0).getFile().getData().getInline().toStringUtf8())
         .isEqualTo("other");
+  }
+
+  @Test
+  void aScriptGetsItsArgumentsAsWrittenAndAnOmittedOneEmpty() {
+    importTasks(
+        """
+        - postgresql_user: {name: u, password: "{{ unset | default(omit) }}"}
+        - copy: {src: /a, dest: /b, remote_src: yes, mode: 0640}
+        """);
+
+    assertThat(resource("w1", "command:postgresql-user").getCommand().getEnvMap())
+        .containsEntry("password", "");
+    assertThat(resource("w1", "command:copy").getCommand().getEnvMap()).containsEntry("mode", "0640");
+  }
+
+  @Test
+  void aFileThatOnlyValidationMissesIsNamed() {
+    write("group_vars/all.yml", "upload: gone");
+    write("files/a", "a");
+
+    importTasks(
+        """
+        - {copy: "src={{ upload }} dest=/a.tgz", when: upload != 'gone'}
+        - unarchive: src=/a.tgz dest=/opt/a remote_src=yes
+        """);
+
+    assertThat(refusals()).singleElement().asString().contains("files/gone does not exist");
   }
 
   @Test

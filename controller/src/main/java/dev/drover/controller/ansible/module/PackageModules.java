@@ -25,6 +25,8 @@ final class PackageModules {
           "--disablerepo",
           "enablerepo",
           "--enablerepo",
+          "exclude",
+          "--exclude",
           "default_release",
           "--target-release");
 

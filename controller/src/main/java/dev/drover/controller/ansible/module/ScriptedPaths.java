@@ -85,7 +85,7 @@ final class ScriptedPaths {
                     paths.stream()
                         .anyMatch(
                             path ->
-                                path.startsWith(tree)
+                                (path + "/").startsWith(tree)
                                     || (other.kind() == Kind.ARCHIVE
                                         && tree.startsWith(path.replaceFirst("/*$", "/")))));
     // What an earlier entry leaves open, the command settles in the same run.
@@ -117,6 +117,9 @@ final class ScriptedPaths {
   }
 
   private static Script script(Call call, Attributes attributes) {
+    if (call.arguments.has("setype")) {
+      throw new Untranslatable("it also sets an SELinux type", "set that in a task of its own");
+    }
     Script script = new Script(call, SCRIPT);
     if (attributes.mode().flatMap(call::preview).orElse(Set.of()).stream()
         .anyMatch(mode -> !mode.matches("(?:0o)?[0-7]*"))) {

@@ -156,6 +156,7 @@ final class SystemModules {
         "connect_timeout",
         "pre_reboot_delay",
         "post_reboot_delay",
+        "search_paths",
         "test_command");
     List<String> others = new ArrayList<>(call.when());
     for (String condition : call.when()) {

@@ -38,6 +38,7 @@ public final class Builtins {
   private static final Map<String, String> CONSTANTS =
       Map.of(
           "omit", "none",
+          "ansible_connection", "'ssh'",
           "ansible_check_mode", "false",
           "ansible_version", VERSION);
 

@@ -70,7 +70,7 @@ user_changes() {
   read_options
   if meets true; then
     meets "$wanted" || echo "ALTER USER :\"name\" $options;"
-    [ -z "${password+given}" ] || [ "$no_password_changes" = true ] || has_password ||
+    [ -z "$password" ] || [ "$no_password_changes" = true ] || has_password ||
       echo "ALTER USER :\"name\" PASSWORD :'password';"
   else
     echo "CREATE USER :\"name\" $options ${password:+PASSWORD :'password'};"
