@@ -15,7 +15,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The imported tasks that drive other tools: two databases, cron, git and four package managers. */
+/**
+ * The imported tasks that drive other tools: two databases, cron, git and four package managers.
+ */
 @Tag("container")
 final class ImportedToolsEndToEndTest {
   @RegisterExtension final Site site = new Site();

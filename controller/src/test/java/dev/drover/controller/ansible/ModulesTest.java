@@ -137,7 +137,9 @@ final class ModulesTest extends ImportFixture {
 
     assertThat(refusals()).isEmpty();
     assertThat(read("out/roles/main.yaml").replaceAll("\\s+", " "))
-        .contains("{name: /opt/a, when: inventory_hostname != 'd1', url: http://h/web.tgz}", "{name: /opt/a, when: inventory_hostname == 'd1', url: http://h/db.tgz}");
+        .contains(
+            "{name: /opt/a, when: inventory_hostname != 'd1', url: http://h/web.tgz}",
+            "{name: /opt/a, when: inventory_hostname == 'd1', url: http://h/db.tgz}");
   }
 
   @Test
@@ -177,7 +179,13 @@ final class ModulesTest extends ImportFixture {
     importPlaybook("- {hosts: all, roles: [r]}");
 
     assertThat(content("w1", "/t")).isEqualTo("r of r");
-    assertThat(state("w1", knowing("redhat")).getResources(0).getFile().getData().getInline().toStringUtf8())
+    assertThat(
+            state("w1", knowing("redhat"))
+                .getResources(0)
+                .getFile()
+                .getData()
+                .getInline()
+                .toStringUtf8())
         .isEqualTo("other");
   }
 
@@ -191,7 +199,8 @@ final class ModulesTest extends ImportFixture {
 
     assertThat(resource("w1", "command:postgresql-user").getCommand().getEnvMap())
         .containsEntry("password", "");
-    assertThat(resource("w1", "command:copy").getCommand().getEnvMap()).containsEntry("mode", "0640");
+    assertThat(resource("w1", "command:copy").getCommand().getEnvMap())
+        .containsEntry("mode", "0640");
   }
 
   @Test

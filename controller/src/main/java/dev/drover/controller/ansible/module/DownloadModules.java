@@ -86,7 +86,8 @@ final class DownloadModules {
       fromTheNode(folder, arguments.require("src"), call);
     } else {
       Value name = arguments.raw("src").orElseThrow(() -> arguments.missing("src"));
-      call.declare(Kind.ARCHIVE, folder).set("source", LocalFile.find(call, name, "files").source());
+      call.declare(Kind.ARCHIVE, folder)
+          .set("source", LocalFile.find(call, name, "files").source());
     }
     call.declarations.forEach(attributes::setOn);
     arguments.ignore("list_files");

@@ -78,7 +78,11 @@ final class Handlers {
                     handler.origin(),
                     new Untranslatable(
                         "only tasks that are not translated notify it", "translate those first"))
-                : Finding.unneeded(handler.origin(), ofOtherSystems.stream().anyMatch(topic -> answers(handler, topic)) ? "it is notified only on Windows, macOS or a BSD" : "nothing notifies it"),
+                : Finding.unneeded(
+                    handler.origin(),
+                    ofOtherSystems.stream().anyMatch(topic -> answers(handler, topic))
+                        ? "it is notified only on Windows, macOS or a BSD"
+                        : "nothing notifies it"),
             handler.context().target());
       }
     }

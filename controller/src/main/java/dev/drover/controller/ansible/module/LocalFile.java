@@ -64,7 +64,8 @@ record LocalFile(Call call, Path folder, Value name, List<String> candidates) {
   private static LocalFile firstFound(Call call, Value written, String kind) {
     FileChoice choice = FileChoice.of(call.task, written, kind);
     if (choice.files().isEmpty() || choice.mayBeNone()) {
-      throw new Untranslatable("it may find none of its files", "end the list with one that exists");
+      throw new Untranslatable(
+          "it may find none of its files", "end the list with one that exists");
     }
     Path folder =
         Whereabouts.of("", kind, call.task.keys().position(), call.context).folders().stream()

@@ -37,7 +37,9 @@ final class PathModules {
             .take("state")
             .orElse(
                 Trees.text(
-                    target.isPresent() ? "link" : recursive || isDirectory(path, call) ? "directory" : "file"));
+                    target.isPresent()
+                        ? "link"
+                        : recursive || isDirectory(path, call) ? "directory" : "file"));
     Set<String> states =
         state.templated()
             ? call.preview(state)

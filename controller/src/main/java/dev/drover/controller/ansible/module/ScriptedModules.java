@@ -154,6 +154,6 @@ final class ScriptedModules {
             "move it to a vaulted variable");
       }
     }
-    return new Script(call, file).texts("login_password")        .withState();
+    return new Script(call, file).texts("login_password").withState();
   }
 }

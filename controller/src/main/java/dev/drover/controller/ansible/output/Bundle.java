@@ -129,7 +129,7 @@ public final class Bundle {
               .problem()
               .replaceAll(
                   " ?(?:\\(|\\(?at )" + Pattern.quote(folder.toString()) + "[^\\s,)]*\\)?", "")
-.replace(folder + "/", "");
+              .replace(folder + "/", "");
       origin.ifPresent(task -> blamed.accept(task, new Problem(at, words, problem.remedy())));
       any |= origin.isPresent();
     }

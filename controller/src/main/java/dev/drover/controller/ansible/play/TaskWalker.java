@@ -86,7 +86,7 @@ final class TaskWalker {
                 exposing(use, outer.scope(), outer)
                     .withVariables(outer.ofBlocks())
                     .withParameters(parameters)
-.withParameters(RoleNames.of(role)))
+                    .withParameters(RoleNames.of(role)))
             .inRole(role);
     use.dependencies().forEach(dependency -> role(dependency, context));
     // A role that a condition may have skipped runs again when it is next asked for.

@@ -28,7 +28,8 @@ public final class AskedFacts {
           "ansible_python_version",
           new Fact("python3 -c 'import platform; print(platform.python_version())'", Set.of()),
           "ansible_fips",
-          new Fact("grep -qsx 1 /proc/sys/crypto/fips_enabled && echo true || echo false", Set.of()),
+          new Fact(
+              "grep -qsx 1 /proc/sys/crypto/fips_enabled && echo true || echo false", Set.of()),
           "ansible_python",
           new Fact(
               "python3 -c 'import json, sys; print(json.dumps(dict(executable=sys.executable,"
