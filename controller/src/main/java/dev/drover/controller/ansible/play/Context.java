@@ -109,7 +109,8 @@ public final class Context {
     if (name.startsWith("/") || name.startsWith("~")) {
       return name;
     }
-    Position task = files.isEmpty() ? play.position() : Position.startOf(Iterables.getLast(files));
+    Position task =
+        files.isEmpty() ? play.position() : Position.startOf(files.get(files.size() - 1));
     Path file =
         Whereabouts.of(name, "files", task, this)
             .find(name)
