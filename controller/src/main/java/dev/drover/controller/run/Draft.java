@@ -12,6 +12,7 @@ import dev.drover.proto.Result;
 import dev.drover.proto.Target;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * A target that a node may be given.
@@ -40,6 +41,22 @@ public record Draft(Target target, Map<String, Map<String, String>> fields) {
   /** The plan for a machine that is away, and is taken to match {@code last}. */
   Report changesSince(NodeState last) {
     return planAfter(last, /* listsUnchanged= */ false);
+  }
+
+  /**
+   * An agent plans to undo nothing while identities are undecided, but the same apply may decide
+   * them. So its plan also gets what {@code last} had and this lacks.
+   */
+  Report withHeldLeavers(Report plan, Supplier<NodeState> last) {
+    if (state().getUndecidedCount() == 0) {
+      return plan;
+    }
+    Report.Builder whole = plan.toBuilder();
+    changesSince(last.get()).getResourcesList().stream()
+        .filter(ResourceReport::getLeaving)
+        .map(line -> line.toBuilder().setMessage("unless it is among what is known after apply"))
+        .forEach(whole::addResources);
+    return whole.build();
   }
 
   private Report planAfter(NodeState last, boolean listsUnchanged) {

@@ -202,7 +202,8 @@ public final class Planner {
     Draft draft =
         intent.draft(node, Optional.of(link.facts(intent.probes(node, link.hello().getFacts()))));
     Report told = intent.clustering().scrubber().scrub(draft.located(link.plan(draft.state())));
-    Report report = MachineEdits.foresee(machines, node, draft.state(), told);
+    Report whole = draft.withHeldLeavers(told, () -> lastTarget(node));
+    Report report = MachineEdits.foresee(machines, node, draft.state(), whole);
     NodeResult result =
         NodeResult.of(node, new Reboots(controller, intent).foresee(link, report, draft.state()));
     if (intent.rollout().drains() && result.status() == NodeResult.Status.PENDING) {

@@ -1,11 +1,12 @@
 package dev.drover.controller.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import com.google.common.net.HostAndPort;
+import com.google.common.primitives.Bytes;
 import com.google.protobuf.ByteString;
 import dev.drover.agent.store.Identity;
 import dev.drover.common.identity.JoinFiles;
@@ -143,15 +144,14 @@ class NewerFormatTest {
   @ParameterizedTest
   @ValueSource(strings = {"target", "pause", "reports/1"})
   void aFileOfARunningAgent(String name) throws IOException {
-    Files.write(
-        Frozen.copy(frozen.file("n2/" + name), site.file("n1/" + name)), LATER_VERSION, APPEND);
+    raiseAgentsFile(Frozen.copy(frozen.file("n2/" + name), site.file("n1/" + name)));
 
     assertRefused("n1/" + name, "apply -l n1 --yes -e greeting=other");
   }
 
   @Test
   void anIdentityEvenForANewJoinFile() throws IOException {
-    Files.write(site.file("n1/identity"), LATER_VERSION, APPEND);
+    raiseAgentsFile(site.file("n1/identity"));
 
     assertRefused(
         "n1/identity", () -> Identity.takeIn(frozen.file("n3-join.pem"), site.file("n1")));
@@ -211,6 +211,13 @@ class NewerFormatTest {
       assertThat(call.receive(Duration.ofMinutes(1)).getRefusal().getNextStep())
           .isEqualTo("upgrade the server");
     }
+  }
+
+  /** The last value of a field wins. The checksum in front is the 4 bytes after its tag. */
+  private static void raiseAgentsFile(Path file) throws IOException {
+    byte[] bytes = Bytes.concat(Files.readAllBytes(file), LATER_VERSION);
+    Hashing.crc32().hashBytes(bytes, 5, bytes.length - 5).writeBytesTo(bytes, 1, 4);
+    Files.write(file, bytes);
   }
 
   private void edit(String name, String from, String to) throws IOException {

@@ -42,6 +42,18 @@ class ProbeRoundsTest {
   }
 
   @Test
+  void aPlanShowsWhatALaterRoundUndoes() throws IOException {
+    site.declare("files: {/old: {content: x}}");
+    site.apply().ok();
+    site.declare(WAITING + "directories: {'/cpus-{{ facts.cpus }}': {}}");
+
+    assertThat(site.drover("plan").out()).contains("file:/old");
+
+    site.apply().ok();
+    assertThat(site.node("n1").file("/old")).doesNotExist();
+  }
+
+  @Test
   void aProbeThatNothingMendsFailsItsNodeAfterTheRest() throws IOException {
     site.declare(WAITING + "directories: {/other: {}}");
 
