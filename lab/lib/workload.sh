@@ -29,3 +29,11 @@ describe_vms() {
     'roles:' '  running: {vm: {image: lab, cpus: 1, memory: 512MiB, disk: 10GiB, networks: [net]}}' \
     '  stopped: {roles: [running], vm: {state: stopped}}' "nodes: {$1}" >drover.yaml
 }
+
+# Prints a home folder with the ssh key that the examples name.
+home_for_examples() {
+  need_packages openssh-client
+  mkdir -p "$LAB/home/.ssh"
+  ssh-keygen -q -t ed25519 -N '' -f "$LAB/home/.ssh/id_ed25519"
+  echo "$LAB/home"
+}
