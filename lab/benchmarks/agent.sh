@@ -23,8 +23,10 @@ bench_agent() {
   quietly lab-enrol n1
   quietly drover apply --yes -e count=1
   agent_memory 'agent after the first apply' n1
-  for batch in 100 400 500; do
+  for batch in 200 200 200 200 200; do
     provoke_runs "$batch"
+    # Five repairs of one file are a fight, which a pause makes the agent forget.
+    quietly lab-container run n1 sh -c 'drover-agent pause && sleep 2 && drover-agent resume'
     agent_memory "agent after $((runs += batch)) more runs" n1
   done
 }

@@ -17,13 +17,15 @@ enter_fleet() {
 start_simulator() {
   local classes="$CLONE/integration/target/test-classes:$CLONE/agent/target/classes:$CLONE/packaging/target/drover/lib/*"
   coproc SIMULATOR { lab_run java -XX:+UseSerialGC -Xmn128m -cp "$classes" dev.drover.simulator.Simulator; }
+  # Bash unsets its own variable when the process ends.
+  SIMULATOR_JOB=$SIMULATOR_PID
   exec {QUESTIONS}>&"${SIMULATOR[1]}" {ANSWERS}<&"${SIMULATOR[0]}"
   SIMULATOR_PROCESS=$(ask pid)
 }
 
 stop_simulator() {
   lab_run kill "$SIMULATOR_PROCESS"
-  wait "$SIMULATOR_PID" || true
+  wait "$SIMULATOR_JOB" || true
   exec {QUESTIONS}>&- {ANSWERS}<&-
 }
 

@@ -69,7 +69,8 @@ final class PowerCutEndToEndTest {
     String step = Workload.ids().get(random.nextInt(Workload.ids().size()));
     String unsynced = "/srv/unsynced-" + point.number();
     guest.shell(
-        "sysctl vm.dirty_writeback_centisecs=360000; sync; sleep 1; echo written >" + unsynced);
+        "sysctl vm.dirty_writeback_centisecs=0 vm.dirty_expire_centisecs=8640000; sync; sleep 1;"
+            + (" echo written >" + unsynced));
     ProcessHandle qemu =
         ProcessHandle.of(Long.parseLong(site.shell("cat /run/libvirt/qemu/n1.pid"))).orElseThrow();
     describe(workload.next());

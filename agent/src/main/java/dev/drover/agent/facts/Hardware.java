@@ -39,7 +39,7 @@ final class Hardware {
 
   Map<String, Facts.Disk> disks() {
     Map<String, Facts.Disk> disks = new TreeMap<>();
-    for (String name : host.list("/sys/block")) {
+    for (String name : namesIn("/sys/block")) {
       long sectors = NO_DISK.matcher(name).matches() ? 0 : number(textOf(ofDisk(name, "size")));
       if (sectors > 0) {
         disks.put(name, disk(name, sectors));
@@ -61,7 +61,7 @@ final class Hardware {
 
   /** One value for each processor that is online. */
   private List<String> topology(String attribute) {
-    return host.list(PROCESSORS).stream()
+    return namesIn(PROCESSORS).stream()
         .filter(PROCESSOR.asMatchPredicate())
         .map(name -> textOf(String.join("/", PROCESSORS, name, "topology", attribute)))
         .filter(value -> !value.isEmpty())
@@ -74,6 +74,14 @@ final class Hardware {
       return host.readText(path).orElse("").strip();
     } catch (HostFailure unreadable) {
       return "";
+    }
+  }
+
+  private List<String> namesIn(String directory) {
+    try {
+      return host.list(directory);
+    } catch (HostFailure unreadable) {
+      return List.of();
     }
   }
 

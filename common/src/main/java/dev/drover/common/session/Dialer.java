@@ -43,9 +43,8 @@ public final class Dialer implements AutoCloseable {
   /** Loads TLS and Netty ahead of their first use, and touches no network. */
   public static void load() {
     Tls.load();
-    NettyChannelBuilder.forTarget("drover");
     ByteBufAllocator.DEFAULT.buffer().release();
-    Transport.eventLoops(1).shutdownGracefully(0, 0, SECONDS);
+    Transport.stop(Transport.eventLoops(1));
   }
 
   /** Shows these credentials on the connections that are made from now on. */

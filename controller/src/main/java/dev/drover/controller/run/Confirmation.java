@@ -2,10 +2,14 @@ package dev.drover.controller.run;
 
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.protobuf.ByteString;
 import dev.drover.common.Failure;
+import dev.drover.common.content.Sha256;
 import dev.drover.common.session.SessionLost;
+import dev.drover.common.session.States;
 import dev.drover.controller.fleet.AgentLink;
 import dev.drover.proto.Hello;
+import dev.drover.proto.NodeState;
 import dev.drover.proto.RevisionRef;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,8 +27,12 @@ record Confirmation(Controller controller, Arrival arrival, Duration window) {
   private static final String NEXT_STEP =
       "find what in the change cuts it off, or give a longer --confirm-within";
 
-  /** Tells the node to keep the revision, and returns the link over which it was told. */
-  AgentLink confirm(String node, RevisionRef revision) {
+  /**
+   * Tells the node to keep the state, and returns the link over which it was told. The rounds of
+   * one apply share a revision, so that alone does not show that the node has not gone back.
+   */
+  AgentLink confirm(String node, RevisionRef revision, NodeState state) {
+    ByteString sha256 = Sha256.of(States.encode(state));
     controller.monitor().step(node, "reaching it afresh");
     Instant deadline = afterGrace(window);
     while (true) {
@@ -36,7 +44,7 @@ record Confirmation(Controller controller, Arrival arrival, Duration window) {
         continue;
       }
       Hello hello = link.hello();
-      if (!hello.getRevision().equals(revision)) {
+      if (!hello.getRevision().equals(revision) || !hello.getStateSha256().equals(sha256)) {
         link.close();
         throw wentBack(node, hello.getRevision());
       }

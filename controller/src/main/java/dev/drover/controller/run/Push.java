@@ -40,7 +40,7 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
     }
     Confirmation confirmation =
         new Confirmation(controller, new Arrival(controller, intent), window);
-    try (AgentLink fresh = confirmation.confirm(node, revision)) {
+    try (AgentLink fresh = confirmation.confirm(node, revision, draft.state())) {
       revising.adopt(node, draft.target(), revision);
       return rebootIfDue(fresh, draft, told.orElseGet(() -> collected(node, draft, revision)));
     } catch (Failure failure) {

@@ -1,7 +1,9 @@
 package dev.drover.controller.run;
 
 import dev.drover.common.Failure;
+import dev.drover.common.file.FileErrors;
 import dev.drover.controller.fleet.AgentLink;
+import dev.drover.controller.manifest.problem.ManifestException;
 import dev.drover.proto.Report;
 import dev.drover.proto.Result;
 import dev.drover.proto.RevisionRef;
@@ -16,7 +18,7 @@ record Rounds(Intent intent, Arrival arrival, Change change) {
   }
 
   /** Asks and applies again while that makes more known, which may be what a failure lacked. */
-  NodeResult finish(Inquiry last, NodeResult sofar) throws IOException {
+  NodeResult finish(Inquiry last, NodeResult sofar) {
     if (!last.waitsForAnswers() || sofar.failure().isPresent()) {
       return sofar;
     }
@@ -29,9 +31,18 @@ record Rounds(Intent intent, Arrival arrival, Change change) {
       }
       result = change.make(link, next.draft(), link.hello().getRevision());
     } catch (Failure failure) {
-      return new NodeResult(sofar.node(), sofar.report(), Optional.of(failure), "");
+      return stopped(sofar, failure);
+    } catch (IOException e) {
+      return stopped(sofar, FileErrors.explain(e));
+    } catch (ManifestException e) {
+      return stopped(sofar, new Failure(String.valueOf(e.getMessage()), "then apply again", e));
     }
     return finish(next, joined(sofar, result));
+  }
+
+  /** What the earlier rounds changed is still told. */
+  private static NodeResult stopped(NodeResult sofar, Failure failure) {
+    return new NodeResult(sofar.node(), sofar.report(), Optional.of(failure), "");
   }
 
   /** Two runs, told as one. What the first left pending, the second has told. */

@@ -1,8 +1,7 @@
 package dev.drover.controller.state;
 
-import java.security.GeneralSecurityException;
-import java.sql.SQLException;
 import javax.crypto.Cipher;
+import org.sqlite.SQLiteJDBCLoader;
 
 /** The libraries under a state. */
 public final class Drivers {
@@ -11,9 +10,11 @@ public final class Drivers {
   /** Loads them ahead of their first use, and touches no state. */
   public static void load() {
     try {
+      // A connection tells of a library that does not load only once, and the state must hear it.
+      SQLiteJDBCLoader.initialize();
       Sqlite.inMemory().connect().close();
       Cipher.getInstance("AES/GCM/NoPadding");
-    } catch (SQLException | GeneralSecurityException e) {
+    } catch (Exception e) {
       throw new IllegalStateException(e);
     }
   }

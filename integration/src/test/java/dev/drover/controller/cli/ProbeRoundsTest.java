@@ -54,6 +54,21 @@ class ProbeRoundsTest {
   }
 
   @Test
+  void aMistakeThatOnlyALaterRoundMeetsLeavesTheEarlierOnesTold() throws IOException {
+    site.declare(
+        """
+        probes: {made: {path: /made, required: true}}
+        directories: [/made]
+        files: {/later: {content: "{{ facts.probes.made.type | int // 0 }}"}}
+        """);
+
+    TestSite.Ran apply = site.apply();
+
+    assertThat(apply.status("n1")).isEqualTo("failed");
+    assertThat(apply.json().getAsJsonObject("summary").get("changed").getAsInt()).isOne();
+  }
+
+  @Test
   void aProbeThatNothingMendsFailsItsNodeAfterTheRest() throws IOException {
     site.declare(WAITING + "directories: {/other: {}}");
 
