@@ -28,13 +28,13 @@ final class ClockEndToEndTest {
   void eitherSideMayBeAYearAheadOrBehind() {
     victim = new Victim(site.addNode("n1", "--bind-ro=" + WrongClock.library()));
 
-    // This enrols the node, which a controller that is ahead would not: see docs/reliability.md.
-    applyWithClocksOffBy(-365, 0);
     if (Point.isLongSet()) {
+      applyWithClocksOffBy(-365, 0);
       applyWithClocksOffBy(0, -365);
     }
-    applyWithClocksOffBy(365, 0);
     applyWithClocksOffBy(0, 365);
+    // Last, as to a controller that is ahead, a join file from before has expired.
+    applyWithClocksOffBy(365, 0);
     victim.restartAgentWith();
 
     assertThat(site.drover("status").succeeds().out()).contains("converged");
