@@ -26,7 +26,7 @@ bench_agent() {
   for batch in 200 200 200 200 200; do
     provoke_runs "$batch"
     # Five repairs of one file are a fight, which a pause makes the agent forget.
-    quietly lab-container run n1 sh -c 'drover-agent pause && sleep 2 && drover-agent resume'
+    quietly lab-container run n1 sh -c 'drover-agent pause 1h && sleep 2 && drover-agent resume'
     agent_memory "agent after $((runs += batch)) more runs" n1
   done
 }
