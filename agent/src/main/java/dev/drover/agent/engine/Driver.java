@@ -22,11 +22,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Takes the resources of one kind through their handler: observe, record, apply, verify. */
 final class Driver<R, O, A extends Enum<A>> {
   private record Observation<O, A extends Enum<A>>(
       Resource resource, O observed, List<Setting<A>> settings) {}
+
+  /** A job that is on record, and the way to take that back. */
+  private record Announced<R, O, A extends Enum<A>>(Job<R, O, A> job, Runnable retraction) {}
 
   private final Binding<R, O, A> binding;
   private final Handler<R, O, A> handler;
@@ -40,9 +44,9 @@ final class Driver<R, O, A extends Enum<A>> {
     this.books = new Bookkeeper(context);
   }
 
-  /** Whether neighbours should reach {@link #converge} together. */
-  boolean batches() {
-    return handler.batches() || handler.confirms();
+  /** Whether a task should reach {@link #converge} together with its neighbours before it. */
+  boolean batches(Task task) {
+    return handler.batches() || handler.sharesStages(binding.body().apply(task.resource()));
   }
 
   /**
@@ -65,13 +69,15 @@ final class Driver<R, O, A extends Enum<A>> {
       if (jobs.size() > 1) {
         performTogether(jobs);
       } else {
-        jobs.forEach(job -> job.task().attempt(() -> endAndSettle(begin(job))));
+        jobs.forEach(job -> job.task().attempt(() -> endAndSettle(activate(begin(job)))));
       }
     } else {
-      List<Job<R, O, A>> begun = new ArrayList<>();
+      List<Announced<R, O, A>> begun = new ArrayList<>();
+      List<Job<R, O, A>> active = new ArrayList<>();
       tasks.forEach(
           task -> task.attempt(() -> prepare(task).map(this::begin).ifPresent(begun::add)));
-      begun.forEach(job -> job.task().attempt(() -> endAndSettle(job)));
+      begun.forEach(each -> each.job().task().attempt(() -> active.add(activate(each))));
+      active.forEach(job -> job.task().attempt(() -> endAndSettle(job)));
     }
   }
 
@@ -147,7 +153,9 @@ final class Driver<R, O, A extends Enum<A>> {
   private boolean tryTogether(List<Job<R, O, A>> jobs) {
     try {
       List<Work<R, O, A>> batch = jobs.stream().map(Job::work).toList();
-      context.host().allowChanges(Lists.transform(jobs, Job::task), () -> handler.applyAll(batch));
+      List<Task> tasks = Lists.transform(jobs, Job::task);
+      tasks.forEach(context.host()::tellOfStart);
+      context.host().allowChanges(tasks, () -> handler.applyAll(batch));
       return true;
     } catch (RuntimeException e) {
       // Each is tried alone next, which puts the failure on the resource that has it.
@@ -156,22 +164,37 @@ final class Driver<R, O, A extends Enum<A>> {
   }
 
   private void perform(Job<R, O, A> job) {
-    end(begin(job));
+    end(activate(begin(job)));
   }
 
-  private Job<R, O, A> begin(Job<R, O, A> job) {
-    Runnable retraction = announce(job);
+  private Announced<R, O, A> begin(Job<R, O, A> job) {
+    Announced<R, O, A> announced = new Announced<>(job, announce(job));
+    change(
+        announced,
+        work -> {
+          context.host().tellOfStart(job.task());
+          handler.apply(work);
+        });
+    return announced;
+  }
+
+  private Job<R, O, A> activate(Announced<R, O, A> begun) {
+    change(begun, handler::activate);
+    return begun.job();
+  }
+
+  private void change(Announced<R, O, A> announced, Consumer<Work<R, O, A>> stage) {
+    Job<R, O, A> job = announced.job();
     if (context.applying() && job.hasWork()) {
       try {
-        context.host().allowChanges(List.of(job.task()), () -> handler.apply(job.work()));
+        context.host().allowChanges(List.of(job.task()), () -> stage.accept(job.work()));
       } catch (RuntimeException e) {
         if (changedNothing(job)) {
-          retraction.run();
+          announced.retraction().run();
         }
         throw e;
       }
     }
-    return job;
   }
 
   private void end(Job<R, O, A> job) {

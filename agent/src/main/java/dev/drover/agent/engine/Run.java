@@ -123,7 +123,7 @@ final class Run {
     Kind kind = task.id().kind();
     return !batch.isEmpty()
         && batch.keySet().iterator().next().kind() == kind
-        && driver(kind).batches()
+        && driver(kind).batches(task)
         && task.needs().stream().noneMatch(batch::containsKey);
   }
 

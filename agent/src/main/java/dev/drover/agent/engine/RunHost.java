@@ -30,10 +30,13 @@ final class RunHost extends ForwardingHost {
     return accounts.get();
   }
 
+  void tellOfStart(Task task) {
+    tell(task, "");
+  }
+
   void allowChanges(List<Task> tasks, Runnable work) {
     underWay = tasks;
     try {
-      tasks.forEach(task -> tell(task, ""));
       work.run();
     } finally {
       underWay = List.of();

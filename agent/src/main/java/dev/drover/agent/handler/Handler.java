@@ -50,14 +50,18 @@ public interface Handler<R, O, A extends Enum<A>> {
   }
 
   /**
-   * Whether applied work must be seen to last. Neighbours in the order of a run are then all
-   * applied before the first reaches {@link #confirm}, so that they wait side by side.
+   * Whether this resource goes through the stages along with those before it in the order of a run:
+   * all reach {@link #apply}, then all {@link #activate}, then all {@link #confirm}. They so share
+   * what is slow, but it is observed before the others are active.
    */
-  default boolean confirms() {
+  default boolean sharesStages(R resource) {
     return false;
   }
 
-  /** Waits until what {@link #apply} did has lasted, and fails if it has not. */
+  /** Puts into effect what {@link #apply} left ready. */
+  default void activate(Work<R, O, A> work) {}
+
+  /** Waits until the work has lasted, and fails if it has not. */
   default void confirm(Work<R, O, A> work) {}
 
   /** Whether neighbours in the order of a run should reach {@link #applyAll} together. */

@@ -125,12 +125,13 @@ class EngineTest extends EngineFixture {
   }
 
   @Test
-  void neighboursAreConfirmedAfterAllAreAppliedAndWhatNeedsOneWaitsForThat() {
-    List<String> confirmed = new ArrayList<>();
-    services.confirms = true;
+  void neighboursGoThroughTheStagesTogetherAndWhatNeedsOneWaitsForThat() {
+    List<String> stages = new ArrayList<>();
+    services.sharesStages = true;
+    services.whenActivating = name -> stages.add(name + " of " + services.machine.size());
     services.whenConfirming =
         name -> {
-          confirmed.add(name + " of " + services.machine.size());
+          stages.add("confirm " + name);
           if (name.equals("a")) {
             throw new IllegalStateException("it fell over");
           }
@@ -142,7 +143,7 @@ class EngineTest extends EngineFixture {
             service("b", "b", "text"),
             service("c", "c", "text") + " after: 'service:a'");
 
-    assertThat(confirmed).containsExactly("a of 2", "b of 2");
+    assertThat(stages).containsExactly("a of 2", "b of 2", "confirm a", "confirm b");
     assertThat(results(report)).containsExactly(RESULT_FAILED, RESULT_CHANGED, RESULT_SKIPPED);
   }
 

@@ -33,7 +33,8 @@ final class FakeHandler
   Consumer<Host> whenObserving = host -> {};
   Consumer<Host> whenApplying = host -> {};
   boolean batches;
-  boolean confirms;
+  boolean sharesStages;
+  Consumer<String> whenActivating = name -> {};
   Consumer<String> whenConfirming = name -> {};
   private Host host;
 
@@ -87,8 +88,13 @@ final class FakeHandler
   }
 
   @Override
-  public boolean confirms() {
-    return confirms;
+  public boolean sharesStages(ServiceResource service) {
+    return sharesStages;
+  }
+
+  @Override
+  public void activate(Work<ServiceResource, Map<String, Value>, Aspect> work) {
+    whenActivating.accept(work.resource().getName());
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** systemd units. However much of one changes, systemd is reloaded once and it is started once. */
+/** systemd units. However much changes, neighbours share one reload and each is started once. */
 public final class ServiceHandler implements Handler<ServiceResource, Unit, ServiceAspect> {
   private static final UnitName AGENT = new UnitName("drover-agent.service");
 
@@ -108,14 +108,38 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
     // The undoing of part of a resource comes with no reactions, yet systemd must learn of links.
     boolean relinked = enabled(work).isPresent() || work.change(ServiceAspect.MASKED).isPresent();
     if (relinked || work.reactions().contains(DAEMON_RELOAD)) {
-      systemd.reload();
+      systemd.oweReload();
     }
-    activate(work, unit);
+  }
+
+  /** One that must not run is observed after its neighbours have started, as they may want it. */
+  @Override
+  public boolean sharesStages(ServiceResource service) {
+    return service.getState() == State.STATE_UNSPECIFIED
+        || service.getState() == State.STATE_RUNNING;
   }
 
   @Override
-  public boolean confirms() {
-    return true;
+  public void activate(Work<ServiceResource, Unit, ServiceAspect> work) {
+    systemd.reloadIfOwed();
+    UnitName unit = work.observed().target(work.resource());
+    UnitStatus status = systemd.statusNow(unit);
+    boolean job = UnitTraits.of(work.resource(), status).job();
+    boolean start = running(work).orElse(false);
+    if (start && status.isMissing()) {
+      throw missing(unit);
+    } else if (!start && (status.isMissing() || status.isMasked())) {
+      clearAway(unit, status);
+    } else if (work.reactions().contains(RESTART)) {
+      systemd.bringUp("restart", unit, job);
+    } else if (start) {
+      if (status.hasFailed()) {
+        systemd.forgetFailure(unit);
+      }
+      systemd.bringUp("start", unit, job);
+    } else if (work.reactions().contains(RELOAD)) {
+      systemd.bringUp("reload-or-restart", unit, job);
+    }
   }
 
   @Override
@@ -149,26 +173,6 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
       throw missing(unit);
     }
     systemd.changeLinks(remembered.orElse(unit), "enable");
-  }
-
-  private void activate(Work<ServiceResource, Unit, ServiceAspect> work, UnitName unit) {
-    UnitStatus status = systemd.statusNow(unit);
-    boolean job = UnitTraits.of(work.resource(), status).job();
-    boolean start = running(work).orElse(false);
-    if (start && status.isMissing()) {
-      throw missing(unit);
-    } else if (!start && (status.isMissing() || status.isMasked())) {
-      clearAway(unit, status);
-    } else if (work.reactions().contains(RESTART)) {
-      systemd.bringUp("restart", unit, job);
-    } else if (start) {
-      if (status.hasFailed()) {
-        systemd.forgetFailure(unit);
-      }
-      systemd.bringUp("start", unit, job);
-    } else if (work.reactions().contains(RELOAD)) {
-      systemd.bringUp("reload-or-restart", unit, job);
-    }
   }
 
   /** Leaves neither a process nor a failure behind of a unit that has no file any more. */

@@ -28,6 +28,7 @@ final class Systemd {
   private final List<UnitName> declared;
   private final Survey<List<UnitStatus>> survey;
   private final Survey<Set<String>> wanted;
+  private boolean reloadOwed;
 
   /** One question to systemd answers for all of {@code declared}. */
   Systemd(Host host, List<UnitName> declared) {
@@ -62,7 +63,7 @@ final class Systemd {
         && unit.aliases().stream().anyMatch(name -> host.exists(new UnitName(name).file()));
   }
 
-  /** Enables, disables, masks or unmasks. systemd knows of it after the next {@link #reload}. */
+  /** Enables, disables, masks or unmasks. systemd knows of it after the next reload. */
   void changeLinks(UnitName unit, String... verb) {
     List<String> arguments = new ArrayList<>(List.of("systemctl", "--no-reload"));
     arguments.addAll(List.of(verb));
@@ -70,8 +71,15 @@ final class Systemd {
     host.run(Command.change(arguments)).orFail("see `systemctl cat " + unit + "` on the node");
   }
 
-  void reload() {
-    host.run(Command.change("systemctl", "daemon-reload")).orFail("see `journalctl -b _PID=1`");
+  void oweReload() {
+    reloadOwed = true;
+  }
+
+  void reloadIfOwed() {
+    if (reloadOwed) {
+      host.run(Command.change("systemctl", "daemon-reload")).orFail("see `journalctl -b _PID=1`");
+      reloadOwed = false;
+    }
   }
 
   void stop(UnitName unit) {

@@ -93,6 +93,33 @@ class ServiceMachineTest extends HandlerContract {
   }
 
   @Test
+  void neighboursShareOneReloadSoOneMayRequireTheNext() {
+    String requiring = "[Unit]\nRequires=web2.service\n" + DAEMON + INSTALL;
+
+    assertThat(
+            results(
+                "service {name: 'web1' data " + content(requiring) + "}",
+                "service {name: 'web2' data " + content(DAEMON + INSTALL) + "}"))
+        .containsExactly(RESULT_CHANGED, RESULT_CHANGED);
+
+    assertThat(host.count("daemon-reload")).isOne();
+    assertThat(starts()).isEqualTo(2);
+  }
+
+  @Test
+  void aServiceThatMustNotRunIsStoppedAfterItsNeighbourHasPulledItIn() {
+    machine.sh(vendor("web2.service", DAEMON));
+    String wanting = "[Unit]\nWants=web2.service\nAfter=web2.service\n" + DAEMON + INSTALL;
+
+    apply(
+        "service {name: 'web1' data " + content(wanting) + "}",
+        "service {name: 'web2' state: STATE_STOPPED}");
+
+    assertThat(starts()).isEqualTo(2);
+    assertThat(state("web2")).startsWith("inactive");
+  }
+
+  @Test
   void aServiceThatWasJustStartedIsNotAlsoRestarted() {
     apply(
         config("1"),
