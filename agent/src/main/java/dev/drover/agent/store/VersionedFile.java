@@ -20,7 +20,7 @@ import java.util.zip.CRC32;
 
 /**
  * A file that holds one message, whose field 1 is the version of its format. In front stands field
- * 15, the CRC of all that follows: most damage to a message would still parse.
+ * 15, in every version, the CRC of all that follows: most damage to a message would still parse.
  *
  * @param remedy what to do if the file is damaged
  */
@@ -72,9 +72,7 @@ record VersionedFile<M extends Message>(Path path, Parser<M> parser, int version
   }
 
   private M parse(byte[] bytes) throws InvalidProtocolBufferException {
-    if (bytes.length < CRC_FIELD_BYTES || bytes[0] != CRC_TAG) {
-      return parser.parseFrom(bytes);
-    }
+    requireIntact(bytes.length >= CRC_FIELD_BYTES);
     requireIntact(
         Arrays.equals(Arrays.copyOf(bytes, CRC_FIELD_BYTES), crcField(bytes, CRC_FIELD_BYTES)));
     return parser.parseFrom(bytes, CRC_FIELD_BYTES, bytes.length - CRC_FIELD_BYTES);

@@ -64,7 +64,7 @@ class StoreTest {
     Path file = directory.resolve("target");
     byte[] bytes = Files.readAllBytes(file);
 
-    for (int bit = Byte.SIZE; bit < bytes.length * Byte.SIZE; bit++) {
+    for (int bit = 0; bit < bytes.length * Byte.SIZE; bit++) {
       byte[] flipped = bytes.clone();
       flipped[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
       Files.write(file, flipped);
@@ -102,8 +102,8 @@ class StoreTest {
 
   @Test
   void aNewerFormatIsRefused() throws IOException {
-    Files.write(
-        directory.resolve("target"), StoredTarget.newBuilder().setVersion(2).build().toByteArray());
+    new VersionedFile<>(directory.resolve("target"), StoredTarget.parser(), 2, "")
+        .write(StoredTarget.newBuilder());
 
     assertThatThrownBy(new TargetFile(directory)::read).hasMessageContaining("format version 2");
   }
