@@ -4,7 +4,9 @@ import dev.drover.agent.host.Host;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A costly look at the machine, taken when first needed and again only after a change. */
+/**
+ * A costly look at the machine, taken when first needed and again only after a change or a wait.
+ */
 public final class Survey<T> {
   private final Host host;
   private final Supplier<T> look;

@@ -69,7 +69,7 @@ public interface Host {
   /** Tells the user what the change under way is waiting for. Outside a run, nobody listens. */
   default void announce(String line) {}
 
-  /** A number that grows whenever something is changed through this host. */
+  /** A number that grows with each change through this host, and each wait for one by others. */
   long changeCount();
 
   Instant now();

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.sun.jna.LastErrorException;
+import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -106,8 +106,9 @@ final class Inode implements AutoCloseable {
         type == Stat.Type.LINK ? target() : "");
   }
 
-  boolean isLink() throws IOException {
-    return Files.readAttributes(path(), BasicFileAttributes.class).isSymbolicLink();
+  /** This is asked of each name in each path, so it does not go round by {@code /proc}. */
+  boolean isLink() {
+    return readLink(new byte[1]) >= 0;
   }
 
   boolean hasOtherNames() throws IOException {
@@ -143,9 +144,15 @@ final class Inode implements AutoCloseable {
 
   private String target() throws IOException {
     byte[] target = new byte[PATH_MAX];
-    NativeLong capacity = new NativeLong(target.length);
-    int length = call(() -> Libc.readlinkat(descriptor, "", target, capacity).intValue());
+    int length = readLink(target);
+    if (length < 0) {
+      throw new IOException(Libc.strerror(Native.getLastError()));
+    }
     return new String(target, 0, length, UTF_8);
+  }
+
+  private int readLink(byte[] target) {
+    return Libc.readlinkat(descriptor, "", target, new NativeLong(target.length)).intValue();
   }
 
   private static Number number(Map<String, Object> values, String name) {

@@ -43,8 +43,7 @@ final class Libc {
 
   static native int symlinkat(String target, int directory, String name) throws LastErrorException;
 
-  static native NativeLong readlinkat(int directory, String name, byte[] target, NativeLong size)
-      throws LastErrorException;
+  static native NativeLong readlinkat(int directory, String name, byte[] target, NativeLong size);
 
   static native int close(int descriptor);
 

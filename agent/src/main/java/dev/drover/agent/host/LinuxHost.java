@@ -212,7 +212,10 @@ public final class LinuxHost implements Host {
 
   @Override
   public void sleep(Duration duration) {
-    Uninterruptibles.sleepUninterruptibly(duration);
+    if (!duration.isZero()) {
+      Uninterruptibles.sleepUninterruptibly(duration);
+      changeCount.incrementAndGet();
+    }
   }
 
   private <T> T look(String verb, String path, boolean followLast, Look<T> look) {

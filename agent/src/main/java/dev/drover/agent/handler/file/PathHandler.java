@@ -11,6 +11,7 @@ import dev.drover.agent.handler.Change;
 import dev.drover.agent.handler.Handler;
 import dev.drover.agent.handler.OwnedFiles;
 import dev.drover.agent.handler.Setting;
+import dev.drover.agent.handler.Survey;
 import dev.drover.agent.handler.Value;
 import dev.drover.agent.handler.Work;
 import dev.drover.agent.host.Accounts;
@@ -19,6 +20,7 @@ import dev.drover.common.Failure;
 import dev.drover.common.resource.NodePaths;
 import dev.drover.proto.Tree;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +34,12 @@ abstract class PathHandler<R> implements Handler<R, List<Place>, Part> {
 
   final Host host;
 
+  /** By the parents of a path, which most files share with their neighbours. */
+  private final Survey<Map<List<String>, List<Place>>> parentsSeen;
+
   PathHandler(Host host) {
     this.host = host;
+    this.parentsSeen = new Survey<>(host, HashMap::new);
   }
 
   /** The command that must accept a new content; empty if there is none. */
@@ -73,6 +79,11 @@ abstract class PathHandler<R> implements Handler<R, List<Place>, Part> {
 
   /** The directories above {@code path}. A link may stand for one, and stays. */
   final List<Place> parents(String path) {
+    return new ArrayList<>(
+        parentsSeen.get().computeIfAbsent(NodePaths.parents(path), unused -> observeParents(path)));
+  }
+
+  private List<Place> observeParents(String path) {
     List<Place> places = new ArrayList<>();
     List<String> missing = OwnedFiles.missingParents(host, path);
     for (String parent : NodePaths.parents(path)) {
