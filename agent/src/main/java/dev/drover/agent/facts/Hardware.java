@@ -1,8 +1,6 @@
 package dev.drover.agent.facts;
 
 import com.google.common.primitives.Longs;
-import dev.drover.agent.host.Host;
-import dev.drover.agent.host.HostFailure;
 import dev.drover.proto.Facts;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +18,17 @@ final class Hardware {
   /** The unit of a size in /sys, whatever the disk's own sectors are. */
   private static final int SECTOR_BYTES = 512;
 
-  private final Host host;
+  private final Readings readings;
 
-  Hardware(Host host) {
-    this.host = host;
+  Hardware(Readings readings) {
+    this.readings = readings;
   }
 
   /** Sets the counts of processors, cores and sockets, and the size of the memory. */
   Facts.Builder describe(Facts.Builder facts) {
     List<String> cores = topology("thread_siblings_list");
-    String kibibytes = valueIn(textOf("/proc/meminfo"), "MemTotal:").orElse("").replace(" kB", "");
+    String kibibytes =
+        valueIn(readings.textOf("/proc/meminfo"), "MemTotal:").orElse("").replace(" kB", "");
     return facts
         .setCpus(cores.size())
         .setCores((int) cores.stream().distinct().count())
@@ -39,8 +38,9 @@ final class Hardware {
 
   Map<String, Facts.Disk> disks() {
     Map<String, Facts.Disk> disks = new TreeMap<>();
-    for (String name : namesIn("/sys/block")) {
-      long sectors = NO_DISK.matcher(name).matches() ? 0 : number(textOf(ofDisk(name, "size")));
+    for (String name : readings.namesIn("/sys/block")) {
+      long sectors =
+          NO_DISK.matcher(name).matches() ? 0 : number(readings.textOf(ofDisk(name, "size")));
       if (sectors > 0) {
         disks.put(name, disk(name, sectors));
       }
@@ -49,7 +49,7 @@ final class Hardware {
   }
 
   private Facts.Disk disk(String name, long sectors) {
-    String udev = textOf("/run/udev/data/b" + textOf(ofDisk(name, "dev")));
+    String udev = readings.textOf("/run/udev/data/b" + readings.textOf(ofDisk(name, "dev")));
     return Facts.Disk.newBuilder()
         .setSize(sectors * SECTOR_BYTES)
         .setModel(valueIn(udev, "E:ID_MODEL=").orElse(""))
@@ -61,30 +61,14 @@ final class Hardware {
 
   /** One value for each processor that is online. */
   private List<String> topology(String attribute) {
-    return namesIn(PROCESSORS).stream()
+    return readings.namesIn(PROCESSORS).stream()
         .filter(PROCESSOR.asMatchPredicate())
-        .map(name -> textOf(String.join("/", PROCESSORS, name, "topology", attribute)))
+        .map(name -> readings.textOf(String.join("/", PROCESSORS, name, "topology", attribute)))
         .filter(value -> !value.isEmpty())
         .toList();
   }
 
   /** A container may not read all of /sys, and a disk can go away at any time. */
-  private String textOf(String path) {
-    try {
-      return host.readText(path).orElse("").strip();
-    } catch (HostFailure unreadable) {
-      return "";
-    }
-  }
-
-  private List<String> namesIn(String directory) {
-    try {
-      return host.list(directory);
-    } catch (HostFailure unreadable) {
-      return List.of();
-    }
-  }
-
   private static String ofDisk(String name, String attribute) {
     return "/sys/block/" + name + "/" + attribute;
   }

@@ -29,7 +29,7 @@ class HardwareTest {
     machine.write("/sys/devices/system/cpu/cpufreq/boost", "1\n");
     machine.write("/proc/meminfo", "MemTotal:       24681188 kB\nMemFree:  1 kB\n");
 
-    assertThat(new Hardware(machine.host()).describe(Facts.newBuilder()).build())
+    assertThat(new Hardware(new Readings(machine.host())).describe(Facts.newBuilder()).build())
         .isEqualTo(
             Facts.newBuilder()
                 .setCpus(4)
@@ -51,7 +51,7 @@ class HardwareTest {
         "E:ID_MODEL_ENC=x\nE:ID_MODEL=WD_Red\nE:ID_SERIAL=WD_Red_A1\nE:ID_SERIAL_SHORT=A1\n");
     machine.write("/run/udev/data/b254:0", "E:ID_SERIAL=data\n");
 
-    assertThat(new Hardware(machine.host()).disks())
+    assertThat(new Hardware(new Readings(machine.host())).disks())
         .containsExactly(
             entry("sda", disk(1 << 20, "WD_Red", "A1")),
             entry("vda", disk(2048, "", "data")),

@@ -13,7 +13,7 @@ public final class Drivers {
       // A connection tells of a library that does not load only once, and the state must hear it.
       SQLiteJDBCLoader.initialize();
       Sqlite.inMemory().connect().close();
-      Cipher.getInstance("AES/GCM/NoPadding");
+      Cipher.getInstance(Sealer.CIPHER);
     } catch (Exception e) {
       throw new IllegalStateException(e);
     }

@@ -17,6 +17,8 @@ import javax.crypto.spec.SecretKeySpec;
  * be passed off as another.
  */
 final class Sealer {
+  static final String CIPHER = "AES/GCM/NoPadding";
+
   static final int KEY_BYTES = 32;
 
   private static final int NONCE_BYTES = 12;
@@ -70,7 +72,7 @@ final class Sealer {
   }
 
   private Cipher cipher(int mode, String purpose, byte[] sealed) throws GeneralSecurityException {
-    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    Cipher cipher = Cipher.getInstance(CIPHER);
     cipher.init(mode, key, new GCMParameterSpec(TAG_BYTES * Byte.SIZE, sealed, 0, NONCE_BYTES));
     cipher.updateAAD(purpose.getBytes(UTF_8));
     return cipher;
