@@ -80,6 +80,10 @@ public record Checksum(Algorithm algorithm, String hex) {
     require(algorithm.of(file), file.toString());
   }
 
+  boolean isOf(Path file) {
+    return equals(algorithm.of(file));
+  }
+
   void require(Checksum actual, String source) {
     if (!equals(actual)) {
       throw new Failure(

@@ -24,7 +24,7 @@ import java.util.function.Function;
 
 /**
  * A folder of downloaded files, which threads and processes may share. A file gets its name only
- * once it is whole, checked and on disk, so whatever is found there can be trusted.
+ * once it is whole, checked and on disk.
  */
 public final class Downloads {
   private static final int MAX_CHECKSUM_FILE_MEBIBYTES = 4;
@@ -72,15 +72,18 @@ public final class Downloads {
     return new Lookup(http);
   }
 
-  /** The file that {@link #fetch} would return without a download. */
+  /** The file that {@link #fetch} would return without a download, unless it is damaged. */
   public Optional<Path> cached(String url, Optional<Checksum> expected) {
     return Optional.of(fileFor(url, expected)).filter(Files::isRegularFile);
   }
 
-  /** Downloads {@code url} unless it is cached. With no checksum, the first copy seen is kept. */
+  /**
+   * Downloads {@code url} unless it is cached and still has its checksum. With no checksum, the
+   * first copy seen is kept.
+   */
   public Path fetch(String url, Optional<Checksum> expected, Progress progress) {
     Path file = fileFor(url, expected);
-    if (!Files.isRegularFile(file)) {
+    if (!Files.isRegularFile(file) || !expected.map(sum -> sum.isOf(file)).orElse(true)) {
       download(url, expected, seen -> file, progress);
     }
     return file;

@@ -71,6 +71,14 @@ final class DownloadsTest {
   }
 
   @Test
+  void aDamagedCopyIsFetchedAgain() throws IOException {
+    String url = serve("/abc", text("abc"));
+    Files.writeString(downloads.fetch(url, ABC, Progress.NONE), "abd");
+
+    assertThat(downloads.fetch(url, ABC, Progress.NONE)).hasContent("abc");
+  }
+
+  @Test
   void withNoChecksumKeepsTheFirstCopyUntilItIsForgotten() {
     String url = serve("/count", exchange -> text("copy " + requests).handle(exchange));
 
