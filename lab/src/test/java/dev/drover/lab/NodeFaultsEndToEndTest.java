@@ -66,6 +66,7 @@ final class NodeFaultsEndToEndTest {
     assertThat(site.tryApply().exitsWith(1).out()).contains("No space left on device");
     workload.assertNothingTorn(node);
 
+    victim.restartAgentWith();
     site.drover("exec", "n1", "--", "rm", disk.filler()).succeeds();
     workload.assertNextApplyConverges(node);
   }

@@ -28,10 +28,12 @@ import java.util.Set;
 final class Bookkeeper {
   private final RunContext context;
   private final Ledger ledger;
+  private final Notices notices;
 
   Bookkeeper(RunContext context) {
     this.context = context;
     this.ledger = context.ledger();
+    this.notices = new Notices(ledger, context.watchers());
   }
 
   Map<SettingKey, SettingRecord> records(Task task) {
@@ -73,11 +75,11 @@ final class Bookkeeper {
   Runnable announce(Job<?, ?, ?> job) {
     List<Watchers.Watch> watches =
         job.isVisible() ? context.watchers().on(job.task().id()) : List.of();
-    List<LedgerEntry> earlier = new ArrayList<>(List.of(ledger.get(job.task().key())));
-    watches.forEach(watch -> earlier.add(ledger.get(Task.keyOf(watch.watcher()))));
-    Runnable retraction = () -> earlier.forEach(ledger::put);
+    LedgerEntry earlier = ledger.get(job.task().key());
+    List<Runnable> retractions = new ArrayList<>(List.of(() -> ledger.put(earlier)));
+    watches.forEach(watch -> retractions.add(notices.give(watch, isDrift(job))));
+    Runnable retraction = () -> retractions.forEach(Runnable::run);
     try {
-      watches.forEach(watch -> notifyWatcher(watch, isDrift(job)));
       ledger.update(job.task().key(), entry -> recordIntent(job, entry));
       if (job.hasWork()) {
         commit();
@@ -181,17 +183,6 @@ final class Bookkeeper {
         .setSettled(drift)
         .clearSettings()
         .addAllSettings(records.values());
-  }
-
-  private void notifyWatcher(Watchers.Watch watch, boolean drift) {
-    String key = Task.keyOf(watch.watcher());
-    // Why a reaction is owed from an earlier run is not recorded, so it counts as intended.
-    if (!drift || ledger.get(key).getNotifiedCount() == 0) {
-      context.watchers().stir(watch.watcher(), drift);
-    }
-    if (!ledger.get(key).getNotifiedList().contains(watch.reaction().name())) {
-      ledger.update(key, entry -> entry.addNotified(watch.reaction().name()));
-    }
   }
 
   private SettingRecord firstRecord(SettingKey key, Value prior) {

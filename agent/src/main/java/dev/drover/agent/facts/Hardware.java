@@ -68,7 +68,6 @@ final class Hardware {
         .toList();
   }
 
-  /** A container may not read all of /sys, and a disk can go away at any time. */
   private static String ofDisk(String name, String attribute) {
     return "/sys/block/" + name + "/" + attribute;
   }

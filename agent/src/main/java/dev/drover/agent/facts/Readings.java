@@ -5,8 +5,8 @@ import dev.drover.agent.host.HostFailure;
 import java.util.List;
 
 /**
- * Takes what cannot be read, such as a huge list of blocked hosts, for empty. A node must answer
- * with whatever facts it has.
+ * Takes what cannot be read, such as a huge list of blocked hosts or a disk that has just gone, for
+ * empty. A node must answer with whatever facts it has.
  */
 record Readings(Host host) {
   String textOf(String path) {

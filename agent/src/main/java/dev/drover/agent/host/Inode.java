@@ -107,8 +107,8 @@ final class Inode implements AutoCloseable {
   }
 
   /** This is asked of each name in each path, so it does not go round by {@code /proc}. */
-  boolean isLink() {
-    return readLink(new byte[1]) >= 0;
+  boolean isLink() throws IOException {
+    return readLink(new byte[1]) > 0;
   }
 
   boolean hasOtherNames() throws IOException {
@@ -145,14 +145,17 @@ final class Inode implements AutoCloseable {
   private String target() throws IOException {
     byte[] target = new byte[PATH_MAX];
     int length = readLink(target);
-    if (length < 0) {
-      throw new IOException(Libc.strerror(Native.getLastError()));
-    }
     return new String(target, 0, length, UTF_8);
   }
 
-  private int readLink(byte[] target) {
-    return Libc.readlinkat(descriptor, "", target, new NativeLong(target.length)).intValue();
+  /** The length of what was read, which is 0 if this is no link. */
+  private int readLink(byte[] target) throws IOException {
+    int length = Libc.readlinkat(descriptor, "", target, new NativeLong(target.length)).intValue();
+    int error = Native.getLastError();
+    if (length < 0 && error != Libc.ENOENT) {
+      throw new IOException(Libc.strerror(error));
+    }
+    return Math.max(0, length);
   }
 
   private static Number number(Map<String, Object> values, String name) {

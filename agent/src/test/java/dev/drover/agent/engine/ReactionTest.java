@@ -78,6 +78,27 @@ class ReactionTest extends EngineFixture {
   }
 
   @Test
+  void aStartThatFailsTakesBackOnlyTheReactionThatItAskedFor() {
+    String watcher = "service {name: 'web' restart_on: ['service:a', 'service:b']}";
+    services.sharesStages = true;
+    services.whenActivating =
+        name -> {
+          if (name.equals("a")) {
+            services.machine.remove("a");
+            throw new IllegalStateException("it did not start");
+          }
+        };
+    apply(service("a", "a", "text"), watcher);
+    apply(watcher);
+    assertThat(services.reactions).isEmpty();
+
+    apply(service("a", "a", "text"), service("b", "b", "text"), watcher);
+    apply(service("b", "b", "text"), watcher);
+
+    assertThat(services.reactions).containsExactly("RESTART web");
+  }
+
+  @Test
   void aFileThatLeavesIsAChangeToo() {
     apply(file("/conf/a", "a"));
 

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * A node's state in generations. Each changes small and large files, a line among those of others
  * and a sysctl; adds a file and takes one away; replaces a file that is not Drover's and gives
- * another back; and owes a command and a restart.
+ * another back; owes a command and a restart; and changes the unit of that service's neighbour.
  */
 public final class Workload {
   public static final String FOLDER = "/srv/app";
@@ -58,7 +58,7 @@ public final class Workload {
   public static List<String> ids() {
     List<String> ids = new ArrayList<>(List.of("file:" + FOLDER + "/large", "line:shared"));
     SMALL.forEach(name -> ids.add("file:" + FOLDER + "/" + name));
-    ids.addAll(List.of("sysctl:" + SYSCTL, "command:note", "service:app"));
+    ids.addAll(List.of("sysctl:" + SYSCTL, "command:note", "service:app", "service:side"));
     return ids;
   }
 
@@ -96,6 +96,15 @@ public final class Workload {
               [Install]
               WantedBy=multi-user.target
             restart_on: ["file:/srv/app/app.conf"]
+          side:
+            content: |
+              [Service]
+              ExecStartPre=/bin/sh -c "echo %d >/run/side.loaded"
+              ExecStart=/bin/sleep infinity
+              [Unit]
+              StartLimitIntervalSec=0
+              [Install]
+              WantedBy=multi-user.target
         """
         .formatted(
             ours.keySet().stream()
@@ -105,7 +114,8 @@ public final class Workload {
             SYSCTL,
             generation,
             HOOK,
-            HOOK);
+            HOOK,
+            generation);
   }
 
   /**
@@ -129,8 +139,8 @@ public final class Workload {
   public void assertConverged(Machine node) {
     assertThat(digestsOn(node)).isEqualTo(after);
     assertThat(reactionsOn(node))
-        .as("what the sysctl, the command and the service have")
-        .isEqualTo(thrice());
+        .as("what the sysctl, the command and the services have")
+        .isEqualTo(allReactions());
   }
 
   /** Applies, with these options, and asserts that the node has then converged. */
@@ -156,15 +166,16 @@ public final class Workload {
   }
 
   private boolean hasReacted(Machine node) {
-    return reactionsOn(node).equals(thrice());
+    return reactionsOn(node).equals(allReactions());
   }
 
-  private String thrice() {
-    return (generation + "\n").repeat(3);
+  private String allReactions() {
+    return (generation + "\n").repeat(4);
   }
 
   private static String reactionsOn(Machine node) {
-    return node.attempt("sysctl -n " + SYSCTL + "; cat /srv/noted /run/app.loaded").out();
+    return node.attempt("sysctl -n " + SYSCTL + "; cat /srv/noted /run/app.loaded /run/side.loaded")
+        .out();
   }
 
   /** A file that the agent renames or deletes meanwhile is passed over. */

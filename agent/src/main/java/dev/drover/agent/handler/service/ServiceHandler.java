@@ -50,7 +50,7 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
           "the agent cannot manage its own unit", "write a drop-in for it under `files`");
     }
     UnitStatus status = systemd.status(name);
-    return new Unit(host, service, status, systemd.isEnabled(status));
+    return new Unit(host, service, status, systemd.isEnabled(status), systemd.needsReload(status));
   }
 
   @Override
@@ -108,7 +108,7 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
     // The undoing of part of a resource comes with no reactions, yet systemd must learn of links.
     boolean relinked = enabled(work).isPresent() || work.change(ServiceAspect.MASKED).isPresent();
     if (relinked || work.reactions().contains(DAEMON_RELOAD)) {
-      systemd.oweReload();
+      systemd.oweReload(unit);
     }
   }
 
@@ -121,8 +121,8 @@ public final class ServiceHandler implements Handler<ServiceResource, Unit, Serv
 
   @Override
   public void activate(Work<ServiceResource, Unit, ServiceAspect> work) {
-    systemd.reloadIfOwed();
     UnitName unit = work.observed().target(work.resource());
+    systemd.load(unit);
     UnitStatus status = systemd.statusNow(unit);
     boolean job = UnitTraits.of(work.resource(), status).job();
     boolean start = running(work).orElse(false);

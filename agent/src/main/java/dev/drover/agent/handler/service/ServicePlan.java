@@ -49,7 +49,7 @@ final class ServicePlan {
           Value wanted = OwnedFiles.file(service.getDropInsOrThrow(name), 0644);
           settings.add(file(ServiceAspect.DROP_IN, name, actual, wanted));
         });
-    if (unit.status.isStale()) {
+    if (unit.stale) {
       settings.add(
           Setting.of(
                   ServiceAspect.LOADED, Value.of("loaded", "stale"), Value.of("loaded", "current"))

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +29,9 @@ final class Systemd {
   private final List<UnitName> declared;
   private final Survey<List<UnitStatus>> survey;
   private final Survey<Set<String>> wanted;
-  private boolean reloadOwed;
+
+  /** The units whose files or links systemd has yet to read. */
+  private final Set<UnitName> unread = new HashSet<>();
 
   /** One question to systemd answers for all of {@code declared}. */
   Systemd(Host host, List<UnitName> declared) {
@@ -71,14 +74,23 @@ final class Systemd {
     host.run(Command.change(arguments)).orFail("see `systemctl cat " + unit + "` on the node");
   }
 
-  void oweReload() {
-    reloadOwed = true;
+  /**
+   * Whether a unit needs a reload that none is owed for. From systemd 255 on, a change of any
+   * unit's links makes all of them look stale.
+   */
+  boolean needsReload(UnitStatus unit) {
+    return unit.isStale() && unread.isEmpty();
   }
 
-  void reloadIfOwed() {
-    if (reloadOwed) {
+  void oweReload(UnitName unit) {
+    unread.add(unit);
+  }
+
+  /** Reloads if this unit is unread. That serves all the others too. */
+  void load(UnitName unit) {
+    if (unread.contains(unit) || (!unread.isEmpty() && status(unit).isStale())) {
       host.run(Command.change("systemctl", "daemon-reload")).orFail("see `journalctl -b _PID=1`");
-      reloadOwed = false;
+      unread.clear();
     }
   }
 

@@ -16,15 +16,17 @@ public final class Unit {
   final Value file;
   final SortedMap<String, Value> dropIns = new TreeMap<>();
   final boolean enabled;
+  final boolean stale;
 
   /** Why the unit is missing only until a reboot, if that may be so. */
   final Optional<String> staged;
 
-  Unit(Host host, ServiceResource service, UnitStatus status, boolean enabled) {
+  Unit(Host host, ServiceResource service, UnitStatus status, boolean enabled, boolean stale) {
     this.name = UnitName.of(service);
     this.status = status;
     this.file = OwnedFiles.observe(host, name.file());
     this.enabled = enabled;
+    this.stale = stale;
     this.staged =
         status.isMissing() && !service.hasData()
             ? Distribution.stagedPackages(host)
