@@ -4,7 +4,7 @@
 # provoke_runs COUNT: damages one file of n1 after another, and waits for each repair, which is a run over all resources.
 provoke_runs() {
   # shellcheck disable=SC2016 # The container's shell expands it.
-  quietly lab-container run n1 timeout "$1" bash -ec '
+  quietly lab-container run n1 timeout $(($1 * 3)) bash -ec '
     exec 3< <(journalctl --unit drover-agent --follow --lines 0 --output cat)
     trap "kill $!" EXIT
     sleep 1
