@@ -65,9 +65,9 @@ public final class Machines implements AutoCloseable {
       return Makers.checkDefault();
     }
     return site.get().nodes().stream()
-        .flatMap(node -> providerOf(site.get(), node).stream())
+        .flatMap(node -> node.provider().stream())
         .distinct()
-        .flatMap(provider -> Makers.check(provider).stream())
+        .flatMap(provider -> Makers.check(site.get(), provider).stream())
         .distinct()
         .toList();
   }

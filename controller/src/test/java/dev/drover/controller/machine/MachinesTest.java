@@ -1,10 +1,13 @@
 package dev.drover.controller.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.drover.common.Failure;
 import dev.drover.controller.manifest.Site;
 import dev.drover.controller.manifest.SiteNode;
+import dev.drover.controller.provider.Check;
 import dev.drover.controller.provider.Controls;
 import dev.drover.controller.provider.MachineChange;
 import dev.drover.controller.provider.MachineChange.Action;
@@ -53,6 +56,32 @@ final class MachinesTest {
     assertThat(machines.address(site.nodes().get(0))).contains("10.0.0.1");
     assertThat(Machines.doctor(Optional.of(site))).isEmpty();
     assertThat(events).isEmpty();
+  }
+
+  @Test
+  void theDoctorLooksAtTheNetworksThatVmsJoinAndDroverDoesNotMake() {
+    Site site =
+        TestSites.load(
+            folder,
+            """
+            providers: {here: {libvirt: "test:///default"}}
+            images: {base: {source: "https://images.test/base.qcow2"}}
+            networks: {own: {cidr: 10.9.0.0/24}, absent: {mode: existing}, unused: {mode: existing}}
+            nodes:
+              "a[1:2]": {vm: {image: base}}
+              b1: {vm: {image: base, networks: [own, absent]}}
+            """);
+
+    List<Check> checks = Machines.doctor(Optional.of(site));
+
+    boolean installed = checks.get(0).status() == Check.Status.OK;
+    assumeTrue(installed || System.getenv("CI") != null, "libvirt0 is not installed");
+    assertThat(checks)
+        .filteredOn(check -> check.name().startsWith("network"))
+        .extracting(Check::name, Check::status, Check::finding)
+        .containsExactly(
+            tuple("network default", Check.Status.OK, "running"),
+            tuple("network absent", Check.Status.WARNING, "libvirt has no network named absent"));
   }
 
   @Test

@@ -283,7 +283,7 @@ class AdoptionTest {
   /** A site whose hypervisor is libvirt's test driver, on which somebody else's n1 runs. */
   private Site withTheirVm(String keys) throws IOException {
     boolean installed =
-        Libvirt.check("test:///default", "default").get(0).status() == Check.Status.OK;
+        Libvirt.check("test:///default", "default", List.of()).get(0).status() == Check.Status.OK;
     assumeTrue(installed || System.getenv("CI") != null, "libvirt0 is not installed");
     Path hypervisor =
         Files.writeString(

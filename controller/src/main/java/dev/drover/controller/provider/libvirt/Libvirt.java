@@ -25,8 +25,12 @@ public final class Libvirt {
         supplies.bundles());
   }
 
-  /** Whether VMs can be made there. It stops at a failure that the later checks would share. */
-  public static List<Check> check(String uri, String pool) {
+  /**
+   * Whether VMs can be made there. It stops at a failure that the later checks would share.
+   *
+   * @param networks those that VMs join, and that Drover does not make
+   */
+  public static List<Check> check(String uri, String pool, List<String> networks) {
     List<Check> checks = new ArrayList<>();
     try {
       checks.add(Check.ok("libvirt library", "version " + NativeCalls.load()));
@@ -37,6 +41,7 @@ public final class Libvirt {
       checks.add(Check.ok("libvirt connection", uri + " answers, and lets you make VMs"));
       checks.add(checkKvm(hypervisor.host()));
       checks.add(checkPool(hypervisor.storage().pools(), pool));
+      networks.forEach(name -> checks.add(checkNetwork(hypervisor.networking().networks(), name)));
     } catch (Failure failure) {
       checks.add(Check.failed("libvirt connection", failure));
     }
@@ -73,5 +78,16 @@ public final class Libvirt {
         "pool " + name,
         pool.map(found -> "running at " + found.path())
             .orElse("missing; apply makes it at " + Pool.usualPath(name)));
+  }
+
+  /** Only a warning, as a VM that was taken over does without the network that it would join. */
+  private static Check checkNetwork(List<VirtualNetwork> networks, String name) {
+    try {
+      VirtualNetwork.requireJoinable(
+          name, networks.stream().filter(found -> found.name().equals(name)).findAny());
+      return Check.ok("network " + name, "running");
+    } catch (Failure failure) {
+      return Check.warning("network " + name, failure.problem(), failure.nextStep());
+    }
   }
 }

@@ -64,18 +64,7 @@ final class NetworkPlanner {
   }
 
   private static Link existing(String name, NetworkShape declared, Optional<VirtualNetwork> found) {
-    if (found.isEmpty()) {
-      throw new Failure(
-          "libvirt has no network named " + name,
-          "let Drover make one: declare it under `networks` with a `cidr`, and list it in the"
-              + " VM's `networks`");
-    }
-    if (!found.get().running()) {
-      throw new Failure(
-          "the network " + name + " is stopped, and is not this site's to start",
-          "run `virsh net-start " + name + "` and `virsh net-autostart " + name + "`");
-    }
-    NetworkShape actual = NetworkShape.read(found.get().current());
+    NetworkShape actual = NetworkShape.read(VirtualNetwork.requireJoinable(name, found).current());
     return new Link(
         name, Attachment.network(name), declared.over(actual), actual.dhcp(), List.of());
   }

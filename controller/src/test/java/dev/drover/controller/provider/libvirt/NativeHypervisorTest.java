@@ -27,7 +27,7 @@ final class NativeHypervisorTest {
 
   @BeforeAll
   static void requireTheLibrary() {
-    boolean installed = Libvirt.check(URI, "default").get(0).status() == Check.Status.OK;
+    boolean installed = Libvirt.check(URI, "default", List.of()).get(0).status() == Check.Status.OK;
     assumeTrue(installed || System.getenv("CI") != null, "libvirt0 is not installed");
   }
 
@@ -105,7 +105,7 @@ final class NativeHypervisorTest {
   @Test
   void theDoctorStopsAtADaemonThatIsNotThere(@TempDir Path folder) {
     List<Check> checks =
-        Libvirt.check("qemu+unix:///system?socket=" + folder.resolve("none"), "default");
+        Libvirt.check("qemu+unix:///system?socket=" + folder.resolve("none"), "default", List.of());
 
     assertThat(checks)
         .extracting(Check::status)
