@@ -12,6 +12,9 @@ import java.util.Optional;
  * @param kubeconfigPath on that server, for other clients such as helm
  */
 public record Api(Member server, Program kubectl, String kubeconfigPath) {
+  /** Where a server listens, with either distribution. */
+  public static final int PORT = 6443;
+
   public Shell shell() {
     return server.shell();
   }

@@ -12,6 +12,9 @@ import java.util.Optional;
  * node may be called again after it was cut short.
  */
 public interface Distribution {
+  /** Throws for a version or a setting that it cannot run. It needs no node, and no address. */
+  void requireSupported();
+
   /** Changes nothing. Empty for a node that holds no data of any cluster. */
   Optional<Installation> observe(Member member);
 

@@ -50,6 +50,11 @@ record Manifests(Artifacts artifacts) {
             .flatMap(pattern -> artifacts.inputs().glob(path, pattern).stream())
             .sorted()
             .toList();
+    if (files.isEmpty() && !artifacts.inputs().isFile(path)) {
+      throw new Failure(
+          path + " does not exist, or is a folder with no *.yaml, *.yml or *.json",
+          "put objects there, or take it out of `manifests`");
+    }
     return (files.isEmpty() ? List.of(path) : files)
         .stream()
             .flatMap(

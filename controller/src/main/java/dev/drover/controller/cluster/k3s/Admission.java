@@ -94,7 +94,7 @@ record Admission(Setup setup) {
             : "node:" + setup.workerToken();
     JsonObject entry = entry(member);
     entry.addProperty(
-        "server", "https://" + HostAndPort.fromParts(peer.ipAddress(), Layout.API_PORT));
+        "server", "https://" + HostAndPort.fromParts(peer.ipAddress(), Api.PORT));
     entry.addProperty("token", prefix + "::" + login);
     return entry;
   }

@@ -33,6 +33,10 @@ public final class K3s implements Distribution {
     this.snapshots = new Snapshots(setup, admission);
   }
 
+  /** The manifest's own checks know k3s's flags, and leave nothing to refuse. */
+  @Override
+  public void requireSupported() {}
+
   @Override
   public Optional<Installation> observe(Member member) {
     return new Service(member).observe();

@@ -18,7 +18,6 @@ final class Layout {
   /** How the node enters its cluster. That depends on other members, so no digest covers it. */
   static final String ENTRY = CONFIG + ".d/90-drover-entry.yaml";
 
-  static final int API_PORT = 6443;
 
   private Layout() {}
 
@@ -30,7 +29,7 @@ final class Layout {
     return new Api(
         server,
         Program.of(BINARY, "kubectl", "--kubeconfig=" + KUBECONFIG)
-            .and("--server=https://127.0.0.1:" + API_PORT, "--cache-dir=" + STATE + "/cache"),
+            .and("--server=https://127.0.0.1:" + Api.PORT, "--cache-dir=" + STATE + "/cache"),
         KUBECONFIG);
   }
 

@@ -61,7 +61,7 @@ record Settings(Setup setup) {
       config.addProperty("node-ip", member.ipAddress());
     }
     if (member.isServer()) {
-      Stream.of(member.address(), HostAndPort.fromString(cluster().getEndpoint()).getHost())
+      Stream.of(member.address(), setup.endpoint().map(HostAndPort::getHost).orElse(""))
           .filter(name -> !name.isEmpty())
           .forEach(name -> append(config, "tls-san", new JsonPrimitive(name)));
       config.addProperty("token", serverToken());

@@ -60,6 +60,16 @@ final class Containerd {
     return Program.of("ctr", "--namespace", "k8s.io").and(arguments);
   }
 
+  /** A registry's name becomes that of a folder. */
+  void requireSupported() {
+    for (String host : cluster.getRegistriesMap().keySet()) {
+      if (!HOST.matcher(host).matches()) {
+        throw new Failure(
+            "'" + host + "' in `registries` is not a host", "write HOST, HOST:PORT or \"*\"");
+      }
+    }
+  }
+
   /** The release, with no {@code v}; empty for the distribution's package. */
   String version() {
     return cluster.getContainerd().getVersion().replaceFirst("^v", "");
@@ -107,15 +117,12 @@ final class Containerd {
    * @param sandboxImage the pause image that kubeadm expects
    */
   List<NodeFile> files(String sandboxImage) {
+    requireSupported();
     SortedMap<String, Cluster.Registry> registries = new TreeMap<>(cluster.getRegistriesMap());
     List<NodeFile> files = new ArrayList<>();
     files.add(NodeFile.secret(CONFIG, Toml.write(configuration(sandboxImage, registries))));
     registries.forEach(
         (host, registry) -> {
-          if (!HOST.matcher(host).matches()) {
-            throw new Failure(
-                "'" + host + "' in `registries` is not a host", "write HOST, HOST:PORT or \"*\"");
-          }
           if (registry.getMirrorsCount() > 0) {
             String folder = host.equals("*") ? "_default" : host;
             files.add(NodeFile.text(HOSTS + "/" + folder + "/hosts.toml", mirrors(registry)));

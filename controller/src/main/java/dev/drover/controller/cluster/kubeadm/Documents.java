@@ -19,7 +19,6 @@ import java.util.Optional;
 final class Documents {
   static final String FILE = "/etc/kubernetes/drover/kubeadm.yaml";
   static final String PATCHES = "/etc/kubernetes/drover/patches";
-  static final int API_PORT = 6443;
 
   /** The first release whose kubeadm takes these documents, and needs no crictl. */
   private static final int OLDEST_MINOR = 32;
@@ -53,19 +52,11 @@ final class Documents {
 
   /** Where all members reach the API. Without an {@code endpoint}, that is the first server. */
   HostAndPort endpoint() {
-    if (!cluster.hasEndpoint()) {
-      return api(setup.servers().get(0));
-    }
-    try {
-      return HostAndPort.fromString(cluster.getEndpoint()).withDefaultPort(API_PORT);
-    } catch (IllegalArgumentException e) {
-      throw new Failure(
-          "'" + cluster.getEndpoint() + "' is not an endpoint", "write HOST or HOST:PORT", e);
-    }
+    return setup.endpoint().orElseGet(() -> api(setup.servers().get(0)));
   }
 
   static HostAndPort api(Member server) {
-    return HostAndPort.fromParts(server.ipAddress(), API_PORT);
+    return HostAndPort.fromParts(server.ipAddress(), Api.PORT);
   }
 
   /** The ClusterConfiguration, but for its version. */

@@ -1,6 +1,7 @@
 package dev.drover.controller.cluster.kubeadm;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import com.google.gson.JsonObject;
 import dev.drover.common.Failure;
@@ -30,6 +31,14 @@ public final class Kubeadm implements Distribution {
     this.documents = new Documents(setup);
     this.staging = new Staging(setup, documents);
     this.snapshots = new Snapshots(setup, documents, staging);
+  }
+
+  @Override
+  public void requireSupported() {
+    documents.requireSupported();
+    new Containerd(setup.definition()).requireSupported();
+    Iterables.concat(setup.servers(), setup.workers())
+        .forEach(member -> Settings.of(setup.definition(), member));
   }
 
   @Override

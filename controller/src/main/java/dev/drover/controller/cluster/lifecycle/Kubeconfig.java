@@ -23,7 +23,6 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** An administrator's kubeconfig, named after the cluster, for an address that can be reached. */
 record Kubeconfig(LiveCluster cluster) {
-  private static final int API_PORT = 6443;
   private static final Gson JSON = new Gson();
   private static final String TEXT =
       """
@@ -63,10 +62,11 @@ record Kubeconfig(LiveCluster cluster) {
 
   String text(Api api) {
     JsonElement theirs = parse(api.shell().run("cat", "--", api.kubeconfigPath()));
-    String endpoint = cluster.setup().definition().getEndpoint();
     HostAndPort address =
-        HostAndPort.fromString(endpoint.isEmpty() ? api.server().address() : endpoint)
-            .withDefaultPort(API_PORT);
+        cluster
+            .setup()
+            .endpoint()
+            .orElseGet(() -> HostAndPort.fromParts(api.server().address(), Api.PORT));
     return TEXT.formatted(
         JSON.toJson(cluster.setup().name()),
         JSON.toJson("https://" + address),

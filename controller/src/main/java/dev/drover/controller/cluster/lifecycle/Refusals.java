@@ -1,5 +1,6 @@
 package dev.drover.controller.cluster.lifecycle;
 
+import dev.drover.common.Failure;
 import dev.drover.controller.cluster.Installation;
 import dev.drover.controller.manifest.SiteCluster;
 import dev.drover.controller.manifest.problem.ManifestException;
@@ -12,7 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Edits that a running cluster would not survive. They are refused before anything is touched. */
+/**
+ * Settings that no cluster can have, and edits that a running one would not survive. They are
+ * refused before anything is touched.
+ */
 final class Refusals {
   private final SiteCluster declared;
   private final LiveCluster cluster;
@@ -26,6 +30,7 @@ final class Refusals {
   }
 
   static void check(SiteCluster declared, LiveCluster cluster, List<Survey> surveys) {
+    requireSupported(declared, cluster);
     Refusals refusals = new Refusals(declared, cluster);
     if (refusals.record.getMembersCount() > 0) {
       refusals.checkSettings();
@@ -33,6 +38,16 @@ final class Refusals {
     surveys.forEach(refusals::checkMember);
     if (!refusals.problems.isEmpty()) {
       throw new ManifestException(refusals.problems.stream().distinct().toList());
+    }
+  }
+
+  private static void requireSupported(SiteCluster declared, LiveCluster cluster) {
+    try {
+      cluster.setup().endpoint();
+      cluster.distribution().requireSupported();
+    } catch (Failure failure) {
+      throw new ManifestException(
+          List.of(new Problem(declared.position(), failure.problem(), failure.nextStep())));
     }
   }
 

@@ -81,6 +81,14 @@ final class ClusterAddonsTest {
   }
 
   @Test
+  void aFolderWithNoManifestSaysWhatItLacks() {
+    cluster.write("notes.txt", "no object");
+    cluster.definition.addManifests(cluster.folder.toString());
+
+    assertThat(blindPlan().get(0).note()).contains("a folder with no *.yaml");
+  }
+
+  @Test
   void ciliumNeedsNoKubeProxyAndNeverHasItsDefaultPool() {
     cilium();
     assertThat(values())

@@ -121,7 +121,7 @@ class KubeadmTest {
 
   @Test
   void aVersionThatIsTooOldIsRefusedInThePlan() {
-    assertThatThrownBy(() -> kubeadm(cluster().setVersion("v1.31.9")).configuration(first))
+    assertThatThrownBy(() -> kubeadm(cluster().setVersion("v1.31.9")).requireSupported())
         .hasMessageContaining("v1.32.0 or later");
   }
 
@@ -140,14 +140,24 @@ class KubeadmTest {
   void aWrongSettingIsRefusedWithItsRemedy(String settings, String expected) {
     Kubeadm kubeadm = kubeadm(cluster().setServerConfig(struct(settings)));
 
-    assertThatThrownBy(() -> kubeadm.configuration(first))
+    assertThatThrownBy(kubeadm::requireSupported)
         .isInstanceOf(Failure.class)
         .hasMessageContaining(expected);
   }
 
   @Test
+  void aRegistryThatIsNoHostIsRefusedInThePlan() {
+    Cluster.Builder cluster =
+        cluster().putRegistries("https://a.example", Cluster.Registry.getDefaultInstance());
+
+    assertThatThrownBy(kubeadm(cluster)::requireSupported).hasMessageContaining("is not a host");
+  }
+
+  @Test
   void oneNodeCannotSetWhatIsTheWholeClusters() {
-    assertThatThrownBy(() -> kubeadm(cluster()).configuration(worker("{ClusterConfiguration: {}}")))
+    Kubeadm kubeadm = new Kubeadm(setup(cluster(), first, worker("{ClusterConfiguration: {}}")));
+
+    assertThatThrownBy(kubeadm::requireSupported)
         .hasMessageContainingAll("kubernetes.config of w1", "move it to server_config");
   }
 

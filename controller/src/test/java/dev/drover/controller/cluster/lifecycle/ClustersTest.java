@@ -261,6 +261,30 @@ class ClustersTest {
   }
 
   @Test
+  void whatTheDistributionCannotRunIsRefusedByTheFirstPlan() throws IOException {
+    try (FakeSite blank = new FakeSite()) {
+      blank.machines.duringCheck =
+          () -> {
+            throw new Failure("no such key", "remove it");
+          };
+
+      assertThatThrownBy(blank::plan)
+          .isInstanceOf(ManifestException.class)
+          .hasMessageContainingAll("drover.yaml", "no such key", "remove it");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"https://api.test:6443", "https://api.test", "api.test:https", "api.test/k8s"})
+  void anEndpointThatIsNoHostIsRefused(String endpoint) {
+    site.definition.setEndpoint(endpoint);
+
+    assertThatThrownBy(site::plan)
+        .isInstanceOf(ManifestException.class)
+        .hasMessageContaining("HOST or HOST:PORT");
+  }
+
+  @Test
   void aChangedTokenAndAChangedRangeAreRefusedTogether() {
     site.definition.setToken("another-token").setPodCidr("10.50.0.0/16");
 

@@ -52,6 +52,7 @@ final class FakeMachines implements Parts, Reach {
   final Set<String> notReady = new HashSet<>();
   final Map<String, String> fixed = new HashMap<>();
   int foundings;
+  Runnable duringCheck = () -> {};
   Runnable duringDrain = () -> {};
   Runnable duringStage = () -> {};
   Runnable duringJoin = () -> {};
@@ -145,6 +146,11 @@ final class FakeMachines implements Parts, Reach {
 
     FakeDistribution(Setup setup) {
       this.setup = setup;
+    }
+
+    @Override
+    public void requireSupported() {
+      duringCheck.run();
     }
 
     @Override
