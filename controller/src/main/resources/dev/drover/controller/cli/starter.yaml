@@ -19,6 +19,7 @@ nodes:
     files:
       /etc/motd:
         content: "This is {{ node.name }}, kept by Drover.\n"
-    # To log in with ssh:
+    # To log in with drover ssh:
+    # ssh: {user: ops}
     # users:
     #   ops: {sudo: passwordless, ssh_keys: [{file: ~/.ssh/id_ed25519.pub}]}
