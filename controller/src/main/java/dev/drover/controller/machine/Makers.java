@@ -30,7 +30,8 @@ final class Makers {
   static List<Check> check(Site site, String provider) {
     dev.drover.proto.Provider declared = site.definition().getProvidersOrThrow(provider);
     if (declared.hasLibvirt()) {
-      return Libvirt.check(declared.getLibvirt(), declared.getPool(), joinedNetworks(site, provider));
+      return Libvirt.check(
+          declared.getLibvirt(), declared.getPool(), joinedNetworks(site, provider));
     }
     return declared.hasLxd() ? Lxd.check(declared) : List.of();
   }
@@ -45,7 +46,9 @@ final class Makers {
         .filter(node -> node.provider().equals(Optional.of(provider)))
         .flatMap(node -> node.settings().getVm().getNetworksList().stream())
         .distinct()
-        .filter(name -> site.definition().getNetworksOrThrow(name).getMode() == Network.Mode.MODE_EXISTING)
+        .filter(
+            name ->
+                site.definition().getNetworksOrThrow(name).getMode() == Network.Mode.MODE_EXISTING)
         .toList();
   }
 }

@@ -93,8 +93,7 @@ record Admission(Setup setup) {
             ? "server:" + new Settings(setup).serverPassword()
             : "node:" + setup.workerToken();
     JsonObject entry = entry(member);
-    entry.addProperty(
-        "server", "https://" + HostAndPort.fromParts(peer.ipAddress(), Api.PORT));
+    entry.addProperty("server", "https://" + HostAndPort.fromParts(peer.ipAddress(), Api.PORT));
     entry.addProperty("token", prefix + "::" + login);
     return entry;
   }

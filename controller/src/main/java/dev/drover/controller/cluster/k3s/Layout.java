@@ -18,7 +18,6 @@ final class Layout {
   /** How the node enters its cluster. That depends on other members, so no digest covers it. */
   static final String ENTRY = CONFIG + ".d/90-drover-entry.yaml";
 
-
   private Layout() {}
 
   static NodeFiles files(Shell node) {
