@@ -42,7 +42,7 @@ final class SudoRule {
   }
 
   /** sudo passes over a file with a dot in its name. */
-  private static String path(String user) {
+  static String path(String user) {
     return DIRECTORY + "/drover-" + user.replace(".", "%2E");
   }
 }
