@@ -1,5 +1,6 @@
 package dev.drover.common.session;
 
+import dev.drover.common.content.Sha256;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -28,6 +29,11 @@ public final class States {
       throw new UncheckedIOException(e);
     }
     return UnsafeByteOperations.unsafeWrap(bytes);
+  }
+
+  /** The hash that a node gives when it holds this state. */
+  public static ByteString sha256(NodeState state) {
+    return Sha256.of(encode(state));
   }
 
   /** Refuses a state whole if any of it is unknown here: half of a state is not what was meant. */

@@ -1,5 +1,6 @@
 package dev.drover.controller.fleet;
 
+import dev.drover.controller.state.Stamp;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Sha256;
@@ -234,7 +235,7 @@ public final class Fleet implements AutoCloseable {
           () -> {
             state.nodes().saw(node, endpoint, hello.getFacts(), now);
             jumps.record(node);
-            state.vitals().heard(node, hello.getRevision(), hello.getStanding(), now);
+            state.vitals().heard(node, Stamp.of(hello), hello.getStanding(), now);
           });
       link.collect(report -> intake.store(node, report));
       return link;

@@ -1,5 +1,6 @@
 package dev.drover.controller.manifest;
 
+import java.util.Map;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.proto.NodeState;
 import java.util.List;
@@ -8,17 +9,10 @@ import java.util.Optional;
 /**
  * What one node should be, and where the manifest says so.
  *
- * @param sources one for each resource of the state, in the same order
+ * @param positions where each resource is declared, by its id as reports write it
+ * @param sources one for each resource of the state, in the same order, worked out as it is read
  */
-public record CompiledNode(NodeState state, List<Source> sources) {
-  /** Where the resource with this id, as reports write it, is declared. */
-  public Optional<Position> position(String id) {
-    return sources.stream()
-        .filter(source -> source.id().equals(id))
-        .findAny()
-        .map(Source::position);
-  }
-
+public record CompiledNode(NodeState state, Map<String, Position> positions, List<Source> sources) {
   /**
    * How a resource is declared.
    *

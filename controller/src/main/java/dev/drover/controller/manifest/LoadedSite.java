@@ -1,5 +1,7 @@
 package dev.drover.controller.manifest;
 
+import com.google.common.collect.Lists;
+import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -156,11 +158,14 @@ final class LoadedSite implements Site {
             node(node), knowledge, secrets(), new NodeResources.Access(inputs, false), problems);
     problems.throwIfAny();
     Variables variables = scopes.declaredFor(requireNonNull(site.roster().members().get(node)));
+    Map<String, Position> positions = new LinkedHashMap<>();
+    compiled.resources().forEach(each -> positions.put(each.id().toString(), each.position()));
     return new CompiledNode(
         compiled.state().toBuilder()
             .addAllControllers(definition().getController().getAddressesList())
             .build(),
-        compiled.resources().stream().map(resource -> Sources.of(resource, variables)).toList());
+        positions,
+Lists.transform(compiled.resources(), resource -> Sources.of(resource, variables)));
   }
 
   private NodeResources compile(

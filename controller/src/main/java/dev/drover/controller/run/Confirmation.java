@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.Stamp;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.ByteString;
@@ -27,12 +28,8 @@ record Confirmation(Controller controller, Arrival arrival, Duration window) {
   private static final String NEXT_STEP =
       "find what in the change cuts it off, or give a longer --confirm-within";
 
-  /**
-   * Tells the node to keep the state, and returns the link over which it was told. The rounds of
-   * one apply share a revision, so that alone does not show that the node has not gone back.
-   */
-  AgentLink confirm(String node, RevisionRef revision, NodeState state) {
-    ByteString sha256 = Sha256.of(States.encode(state));
+  /** Tells the node to keep what it was sent, and returns the link over which it was told. */
+  AgentLink confirm(String node, Stamp sent) {
     controller.monitor().step(node, "reaching it afresh");
     Instant deadline = afterGrace(window);
     while (true) {
@@ -44,12 +41,12 @@ record Confirmation(Controller controller, Arrival arrival, Duration window) {
         continue;
       }
       Hello hello = link.hello();
-      if (!hello.getRevision().equals(revision) || !hello.getStateSha256().equals(sha256)) {
+      if (!Stamp.of(hello).equals(sent)) {
         link.close();
-        throw wentBack(node, hello.getRevision());
+        throw wentBack(node, hello.getRevision(), sent.revision());
       }
       try {
-        link.confirm(revision);
+        link.confirm(sent.revision());
         return link;
       } catch (Failure stillRunningOrLate) {
         link.close();
@@ -76,9 +73,10 @@ record Confirmation(Controller controller, Arrival arrival, Duration window) {
     Uninterruptibles.sleepUninterruptibly(RETRY);
   }
 
-  private Failure wentBack(String node, RevisionRef held) {
+  private Failure wentBack(String node, RevisionRef held, RevisionRef sent) {
     String state = held.getNumber() == 0 ? "how it was" : "revision " + held.getNumber();
-    return new Failure(missed(node) + ", and has gone back to " + state, NEXT_STEP);
+    String round = held.equals(sent) ? "an earlier round of " : "";
+    return new Failure(missed(node) + ", and has gone back to " + round + state, NEXT_STEP);
   }
 
   private String missed(String node) {

@@ -1,5 +1,7 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.PackedTarget;
+import com.google.common.base.Suppliers;
 import dev.drover.common.resource.ResourceId;
 import dev.drover.common.resource.Undecided;
 import dev.drover.proto.Cause;
@@ -14,12 +16,34 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/**
- * A target that a node may be given.
- *
- * @param fields by resource id, the declared values that are fit to be shown
- */
-public record Draft(Target target, Map<String, Map<String, String>> fields) {
+/** A target that a node may be given. */
+public final class Draft {
+  private final Target target;
+  private final Supplier<PackedTarget> packed;
+  private final Supplier<Map<String, Map<String, String>>> fields;
+
+  /**
+   * Makes a draft that a plan may show.
+   *
+   * @param fields by resource id, the declared values that are fit to be shown. Only a plan that no
+   *     agent makes needs them.
+   */
+  Draft(Target target, Supplier<Map<String, Map<String, String>>> fields) {
+    this.target = target;
+    this.packed = Suppliers.memoize(() -> PackedTarget.of(target));
+    this.fields = fields;
+  }
+
+  Draft(PackedTarget packed) {
+    this.target = packed.open();
+    this.packed = () -> packed;
+    this.fields = Map::of;
+  }
+
+  PackedTarget packed() {
+    return packed.get();
+  }
+
   NodeState state() {
     return target.getState();
   }
@@ -62,11 +86,12 @@ public record Draft(Target target, Map<String, Map<String, String>> fields) {
   private Report planAfter(NodeState last, boolean listsUnchanged) {
     Map<ResourceId, Resource> before = new LinkedHashMap<>();
     last.getResourcesList().forEach(resource -> before.put(ResourceId.of(resource), resource));
+    Map<String, Map<String, String>> values = fields.get();
     Report.Builder report = Report.newBuilder().setMode(Mode.MODE_PLAN);
     for (Resource resource : state().getResourcesList()) {
       ResourceId id = ResourceId.of(resource);
       if (!resource.equals(before.remove(id)) || listsUnchanged) {
-        report.addResources(pending(id).putAllAfter(fields.getOrDefault(id.toString(), Map.of())));
+        report.addResources(pending(id).putAllAfter(values.getOrDefault(id.toString(), Map.of())));
       }
     }
     before.keySet().forEach(id -> report.addResources(pending(id).setLeaving(true)));

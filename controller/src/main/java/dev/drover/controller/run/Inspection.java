@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.Stamp;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
@@ -40,7 +41,7 @@ public final class Inspection {
       return state
           .revisions()
           .target(node.name())
-          .filter(target -> target.revision().equals(link.hello().getRevision()))
+          .filter(target -> target.stamp().equals(Stamp.of(link.hello())))
           .map(target -> link.plan(target.target().getState()));
     }
   }

@@ -195,14 +195,18 @@ public final class ManifestIntent implements Intent {
   public Draft draft(String node, Optional<Facts> facts) {
     CompiledNode compiled = site.compile(node, knowledge(facts));
     Target.Builder target = Target.newBuilder().setState(compiled.state());
+    compiled.positions().forEach((id, at) -> target.putSources(id, at.file() + ":" + at.line()));
+    return new Draft(narrowed(node, target.build()), () -> fieldsOf(compiled));
+  }
+
+  private static Map<String, Map<String, String>> fieldsOf(CompiledNode compiled) {
     Map<String, Map<String, String>> fields = new HashMap<>();
     for (CompiledNode.Source source : compiled.sources()) {
-      target.putSources(source.id(), source.position().file() + ":" + source.position().line());
       Map<String, String> values = new LinkedHashMap<>();
       source.fields().forEach(field -> values.put(field.name(), field.value()));
       fields.put(source.id(), values);
     }
-    return new Draft(narrowed(node, target.build()), fields);
+    return fields;
   }
 
   private Knowledge knowledge(Optional<Facts> facts) {

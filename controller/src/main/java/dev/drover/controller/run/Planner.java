@@ -199,8 +199,7 @@ public final class Planner {
 
   private NodePlan observe(AgentLink link, MachinePlan machines, Optional<ResourceReport> upgrade) {
     String node = link.node();
-    Draft draft =
-        intent.draft(node, Optional.of(link.facts(intent.probes(node, link.hello().getFacts()))));
+    Draft draft = Inquiry.of(link, intent).draft();
     Report told = intent.clustering().scrubber().scrub(draft.located(link.plan(draft.state())));
     Report whole = draft.withHeldLeavers(told, () -> lastTarget(node));
     Report report = MachineEdits.foresee(machines, node, draft.state(), whole);

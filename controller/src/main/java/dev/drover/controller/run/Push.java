@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
@@ -31,7 +32,7 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
   private NodeResult onTrial(AgentLink link, Draft draft, RevisionRef held, Duration window)
       throws IOException {
     String node = link.node();
-    RevisionRef revision = revising.propose(node, draft.target(), held);
+    RevisionRef revision = revising.propose(node, draft, held);
     Optional<Report> told;
     try (link) {
       told = Optional.of(send(link, draft, revision, held, window));
@@ -40,8 +41,8 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
     }
     Confirmation confirmation =
         new Confirmation(controller, new Arrival(controller, intent), window);
-    try (AgentLink fresh = confirmation.confirm(node, revision, draft.state())) {
-      revising.adopt(node, draft.target(), revision);
+    try (AgentLink fresh = confirmation.confirm(node, draft.packed().under(revision))) {
+      revising.adopt(node, draft, revision);
       return rebootIfDue(fresh, draft, told.orElseGet(() -> collected(node, draft, revision)));
     } catch (Failure failure) {
       return new NodeResult(
@@ -84,7 +85,7 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
   }
 
   private Report run(AgentLink link, Draft draft, RevisionRef held) throws IOException {
-    RevisionRef revision = revising.advance(link.node(), draft.target(), held);
+    RevisionRef revision = revising.advance(link.node(), draft, held);
     return send(link, draft, revision, held, Duration.ZERO);
   }
 
@@ -104,10 +105,11 @@ record Push(Controller controller, Intent intent, Revising revising, Reboots reb
             new Relay(node, controller.monitor(), scrubber));
     Report report = scrubber.scrub(draft.located(told));
     State state = controller.state();
+    Stamp sent = draft.packed().under(revision);
     state.atomically(
         () -> {
           state.reports().add(node, report);
-          state.vitals().holds(node, revision);
+          state.vitals().holds(node, sent);
         });
     link.acknowledge(report.getRunId());
     return report;

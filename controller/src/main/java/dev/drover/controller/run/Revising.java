@@ -1,5 +1,7 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.PackedTarget;
+import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Contents;
 import dev.drover.controller.state.Revisions.Assignment;
@@ -40,34 +42,39 @@ final class Revising {
         "use the newer state, or add --take-over to carry on from this one");
   }
 
-  /** The revision under which the node has had this very target, if it has. */
-  static Optional<RevisionRef> current(State state, String node, Target target) {
+  /** Present if the draft is the node's target already. */
+  static Optional<Stamp> current(State state, String node, Draft draft) {
     return state
         .revisions()
-        .target(node)
-        .filter(last -> last.target().getState().equals(target.getState()))
-        .map(Assignment::revision);
+        .ofTarget(node)
+        .filter(last -> last.stateSha256().equals(draft.packed().stateSha256()));
   }
 
   /** Records a target, with all of its content, before the node is sent it. */
-  RevisionRef advance(String node, Target target, RevisionRef held) throws IOException {
-    RevisionRef next = propose(node, target, held);
-    adopt(node, target, next);
+  RevisionRef advance(String node, Draft draft, RevisionRef held) throws IOException {
+    RevisionRef next = propose(node, draft, held);
+    adopt(node, draft, next);
     return next;
   }
 
   /** The revision to send a target under. Its content is stored, but it is not the target yet. */
-  RevisionRef propose(String node, Target target, RevisionRef held) throws IOException {
-    state.chunks().keep(Contents.chunksIn(target.getState()), intent.inputs());
-    return current(state, node, target)
+  RevisionRef propose(String node, Draft draft, RevisionRef held) throws IOException {
+    state.chunks().keep(Contents.chunksIn(draft.state()), intent.inputs());
+    return current(state, node, draft)
+        .map(Stamp::revision)
         .filter(unused -> !isForeign(state, held))
         .orElseGet(this::revision);
   }
 
   /** Makes what was proposed the node's target, unless it is that already. */
-  void adopt(String node, Target target, RevisionRef proposed) {
+  void adopt(String node, Draft draft, RevisionRef proposed) {
     if (number().equals(OptionalLong.of(proposed.getNumber()))) {
-      state.revisions().assign(node, new Assignment(proposed, target));
+      PackedTarget target = draft.packed();
+      state.atomically(
+          () -> {
+            state.revisions().assign(node, proposed, target);
+            state.rollouts().release(node);
+          });
       advanced.add(node);
     }
   }

@@ -114,6 +114,6 @@ public record RollbackIntent(
 
   @Override
   public Draft draft(String node, Optional<Facts> facts) {
-    return new Draft(state.revisions().targetAsOf(node, revision).orElseThrow().target(), Map.of());
+    return new Draft(state.revisions().targetAsOf(node, revision).orElseThrow().target(), Map::of);
   }
 }

@@ -96,7 +96,7 @@ final class Rollout {
   private void ended(NodePlan node, NodeResult result, Map<String, NodeResult> results) {
     results.put(node.name(), result);
     boolean advanced = revising.hasAdvanced(node.name());
-    if (advanced || !result.hasFailed()) {
+    if (!advanced && !result.hasFailed()) {
       controller.state().rollouts().release(node.name());
     }
     Stage failure = advanced && cannotTryIt(node.name()) ? Stage.STAGE_AWAY : Stage.STAGE_FAILED;

@@ -30,19 +30,11 @@ record Rounds(Intent intent, Arrival arrival, Change change) {
         throw next.unanswered();
       }
       result = change.make(link, next.draft(), link.hello().getRevision());
-    } catch (Failure failure) {
-      return stopped(sofar, failure);
-    } catch (IOException e) {
-      return stopped(sofar, FileErrors.explain(e));
-    } catch (ManifestException e) {
-      return stopped(sofar, new Failure(String.valueOf(e.getMessage()), "then apply again", e));
+    } catch (Failure | IOException | ManifestException e) {
+      // What the earlier rounds changed is still told.
+      return new NodeResult(sofar.node(), sofar.report(), Optional.of(Setbacks.explain(e)), "");
     }
     return finish(next, joined(sofar, result));
-  }
-
-  /** What the earlier rounds changed is still told. */
-  private static NodeResult stopped(NodeResult sofar, Failure failure) {
-    return new NodeResult(sofar.node(), sofar.report(), Optional.of(failure), "");
   }
 
   /** Two runs, told as one. What the first left pending, the second has told. */

@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Sha256;
 import dev.drover.common.file.FileErrors;
@@ -91,13 +92,8 @@ final class Turns {
         return Optional.of(applyAsPlanned(observed));
       }
       return applyOnceKnown(node, wave);
-    } catch (Failure failure) {
-      return Optional.of(NodeResult.failed(node, failure));
-    } catch (IOException e) {
-      return Optional.of(NodeResult.failed(node, FileErrors.explain(e)));
-    } catch (ManifestException e) {
-      Failure failure = new Failure(String.valueOf(e.getMessage()), "then apply again", e);
-      return Optional.of(NodeResult.failed(node, failure));
+    } catch (Failure | IOException | ManifestException e) {
+      return Optional.of(NodeResult.failed(node, Setbacks.explain(e)));
     } finally {
       controller.monitor().finished(node);
     }
@@ -109,7 +105,7 @@ final class Turns {
     }
     RevisionRef revision =
         revising.advance(
-            plan.name(), plan.draft().open().target(), RevisionRef.getDefaultInstance());
+            plan.name(), plan.draft().open(), RevisionRef.getDefaultInstance());
     Report.Builder report = plan.result().report().toBuilder().setMode(Mode.MODE_APPLY);
     report.getResourcesBuilderList().forEach(line -> line.setResult(Result.RESULT_DEFERRED));
     Failure lost = plan.result().failure().orElseThrow();
@@ -123,8 +119,7 @@ final class Turns {
     if (plan.upgrade().isPresent()) {
       upgrades.upgrade(arrival.connect(node)).close();
     }
-    Draft draft = plan.draft().open();
-    if (isAlreadyThere(plan, draft)) {
+    if (isAlreadyThere(plan)) {
       Report report =
           plan.found().report().toBuilder()
               .setMode(Mode.MODE_APPLY)
@@ -133,6 +128,7 @@ final class Turns {
       controller.state().reports().add(node, report);
       return NodeResult.of(node, report);
     }
+    Draft draft = plan.draft().open();
     try (AgentLink link = arrival.connect(node)) {
       return Tally.of(plan.found().report()).has(Result.RESULT_PENDING)
           ? change(link, draft, plan.held())
@@ -141,13 +137,12 @@ final class Turns {
   }
 
   /** The plan has just observed all of the node, so a second run could find nothing new. */
-  private boolean isAlreadyThere(NodePlan.Observed plan, Draft draft) {
+  private boolean isAlreadyThere(NodePlan.Observed plan) {
     NodeResult result = plan.found();
     return result.failure().isEmpty()
         && Tally.of(result.report()).isAllUnchanged()
         && !plan.hello().getStanding().hasConfirmWithinMillis()
-        && plan.hello().getStateSha256().equals(Sha256.of(States.encode(draft.state())))
-        && plan.draft().current().equals(Optional.of(plan.held()));
+        && plan.draft().current().equals(Optional.of(Stamp.of(plan.hello())));
   }
 
   private Optional<NodeResult> applyOnceKnown(String node, Wave wave) throws IOException {

@@ -1,5 +1,6 @@
 package dev.drover.controller.serve;
 
+import dev.drover.controller.state.Stamp;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -95,7 +96,7 @@ final class Attendant implements AutoCloseable {
       // A command that changes the site stores a target before it sends it.
       if (hasMissedTarget(link) && !hub.pen().defers(() -> callOn(node))) {
         Optional<Assignment> missed =
-            hub.state().revisions().target(node).filter(it -> hasMissed(link, it.revision()));
+            hub.state().revisions().target(node).filter(it -> hasMissed(link, it.stamp()));
         if (missed.isPresent()) {
           deliver(link, missed.get());
         }
@@ -111,9 +112,9 @@ final class Attendant implements AutoCloseable {
         .isPresent();
   }
 
-  private boolean hasMissed(AgentLink link, RevisionRef target) {
+  private boolean hasMissed(AgentLink link, Stamp target) {
     Hello hello = link.hello();
-    if (target.equals(hello.getRevision())) {
+    if (target.equals(Stamp.of(hello))) {
       return false;
     }
     boolean isForeign =
@@ -126,7 +127,7 @@ final class Attendant implements AutoCloseable {
     }
     // A blank machine may have taken the name of one for which a target was made, from its facts.
     long madeForAnother = hello.hasRevision() ? 0 : hub.state().nodes().enrolledAfter(link.node());
-    return target.getNumber() > madeForAnother;
+    return target.revision().getNumber() > madeForAnother;
   }
 
   private void deliver(AgentLink link, Assignment target) throws IOException {
@@ -138,7 +139,7 @@ final class Attendant implements AutoCloseable {
             hub.state().chunks(),
             AgentLink.Watcher.NONE);
     fleet.keep(link, report);
-    hub.state().vitals().holds(link.node(), target.revision());
+    hub.state().vitals().holds(link.node(), target.stamp());
     hub.log()
         .accept(
             "%s has caught up with revision %d: %s"

@@ -28,6 +28,7 @@ final class Database implements AutoCloseable {
   private final Backend backend;
   private final Duration patience;
   private final CommitQueue commits = new CommitQueue(this::transactAlone);
+  private final Statements statements = new Statements();
   private @Nullable Connection connection;
   private boolean inTransaction;
   private boolean closed;
@@ -70,26 +71,21 @@ final class Database implements AutoCloseable {
 
   /** Runs a statement, and returns how many rows it changed. */
   int update(String sql, @Nullable Object... arguments) {
-    return persist(
-        open -> {
-          try (PreparedStatement statement = prepare(open, sql, arguments)) {
-            return statement.executeUpdate();
-          }
-        });
+    return persist(open -> statements.run(open, sql, arguments, PreparedStatement::executeUpdate));
   }
 
   /** Outside a transaction, no row is visited before all have come, so none is visited twice. */
   void forEach(RowVisitor visitor, String sql, Object... arguments) {
-    persist(
-        open -> {
-          try (PreparedStatement statement = prepare(open, sql, arguments);
-              ResultSet rows = statement.executeQuery()) {
+    Statements.Use<Boolean> visiting =
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
             while (rows.next()) {
               visitor.visit(rows);
             }
             return true;
           }
-        });
+        };
+    persist(open -> statements.run(open, sql, arguments, visiting));
   }
 
   <T> List<T> list(RowReader<T> reader, String sql, Object... arguments) {
@@ -129,16 +125,6 @@ final class Database implements AutoCloseable {
 
   static Optional<ByteString> bytes(ResultSet row, String column) throws SQLException {
     return Optional.ofNullable(row.getBytes(column)).map(ByteString::copyFrom);
-  }
-
-  static PreparedStatement prepare(Connection connection, String sql, @Nullable Object[] arguments)
-      throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    for (int i = 0; i < arguments.length; i++) {
-      Object argument = arguments[i];
-      statement.setObject(i + 1, argument instanceof ByteString b ? b.toByteArray() : argument);
-    }
-    return statement;
   }
 
   @Override
@@ -247,6 +233,7 @@ final class Database implements AutoCloseable {
   }
 
   private void disconnect() {
+    statements.forget();
     try (Connection unused = connection) {
       connection = null;
     } catch (SQLException e) {

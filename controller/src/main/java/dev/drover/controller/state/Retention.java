@@ -88,8 +88,8 @@ record Retention(Database database, SealedColumns sealed) {
   private void chunksOfTargets(Consumer<ByteString> found, String condition, Object... arguments) {
     database.forEach(
         row ->
-            Contents.chunksIn(Target.parseFrom(sealed.open(row, Revisions.TARGET))).forEach(found),
-        "SELECT sealed_target FROM targets WHERE " + condition,
+            Contents.chunksIn(Revisions.readTarget(row, sealed)).forEach(found),
+        "SELECT * FROM targets WHERE " + condition,
         arguments);
   }
 }

@@ -1,5 +1,7 @@
 package dev.drover.controller.state;
 
+import java.io.IOException;
+import dev.drover.common.session.States;
 import com.google.protobuf.ByteString;
 import dev.drover.controller.secret.Scrubber;
 import dev.drover.proto.InputRecord;
@@ -15,7 +17,8 @@ import java.util.UUID;
 /** The site's history: its revisions, and the target that each gave to which nodes. */
 public final class Revisions {
   static final String INPUTS = "sealed_inputs";
-  static final String TARGET = "sealed_target";
+  static final String STATE_SHA256 = "sealed_state_sha256";
+  private static final String TARGET = "sealed_target";
 
   private static final String COMMAND = "sealed_command";
   private static final String SELECT =
@@ -25,7 +28,11 @@ public final class Revisions {
   private final SealedColumns sealed;
 
   /** A node's target, and the revision that set it. */
-  public record Assignment(RevisionRef revision, Target target) {}
+  public record Assignment(RevisionRef revision, Target target) {
+    public Stamp stamp() {
+      return new Stamp(revision, States.sha256(target.getState()));
+    }
+  }
 
   Revisions(Database database, SealedColumns sealed) {
     this.database = database;
@@ -99,27 +106,30 @@ public final class Revisions {
     new Retention(database, sealed).enforce();
   }
 
-  public void assign(String node, Assignment assignment) {
-    ByteString target = sealed.seal(TARGET, assignment.target().toByteString());
-    database.transaction(
-        () ->
-            database.update(
-                """
-                INSERT INTO targets VALUES (?, ?, ?)
-                ON CONFLICT (node, revision) DO UPDATE SET sealed_target = excluded.sealed_target
-                """,
-                node,
-                assignment.revision().getNumber(),
-                target));
+  /** Takes the place of any target that the node has under this revision. */
+  public void assign(String node, RevisionRef revision, PackedTarget target) {
+    database.update(
+        """
+        INSERT INTO targets VALUES (?, ?, ?, ?) ON CONFLICT (node, revision) DO UPDATE
+        SET sealed_target = excluded.sealed_target,
+          sealed_state_sha256 = excluded.sealed_state_sha256
+        """,
+        node,
+        revision.getNumber(),
+        sealed.seal(TARGET, target.target().bytes()),
+        sealed.seal(STATE_SHA256, target.stateSha256()));
   }
 
-  /** The revision that set the node's target. */
-  public Optional<RevisionRef> ofTarget(String node) {
+  /** Which target the node has. This is far cheaper than reading it. */
+  public Optional<Stamp> ofTarget(String node) {
     return database.first(
-        Revisions::readRef,
+        row ->
+            row.getBytes(STATE_SHA256) == null
+                ? target(node).orElseThrow().stamp()
+                : new Stamp(readRef(row), sealed.open(row, STATE_SHA256)),
         """
-        SELECT number, id FROM revisions
-        WHERE number = (SELECT MAX(revision) FROM targets WHERE node = ?)
+        SELECT number, id, sealed_state_sha256 FROM targets JOIN revisions ON revision = number
+        WHERE node = ? ORDER BY revision DESC LIMIT 1
         """,
         node);
   }
@@ -131,10 +141,10 @@ public final class Revisions {
   /** The target that the node had once the given revision was made. */
   public Optional<Assignment> targetAsOf(String node, long number) {
     return database.first(
-        row -> new Assignment(readRef(row), Target.parseFrom(sealed.open(row, TARGET))),
+        row -> new Assignment(readRef(row), readTarget(row, sealed)),
         """
-        SELECT number, id, sealed_target FROM targets JOIN revisions ON revision = number
-        WHERE node = ? AND number <= ? ORDER BY number DESC LIMIT 1
+        SELECT number, id, targets.* FROM targets JOIN revisions ON revision = number
+        WHERE node = ? AND revision <= ? ORDER BY revision DESC LIMIT 1
         """,
         node,
         number);
@@ -146,6 +156,13 @@ public final class Revisions {
         row -> row.getString(1),
         "SELECT node FROM targets WHERE revision = ? ORDER BY node",
         number);
+  }
+
+  static Target readTarget(ResultSet row, SealedColumns sealed) throws SQLException, IOException {
+    ByteString bytes = sealed.open(row, TARGET);
+    return row.getBytes(STATE_SHA256) == null
+        ? Target.parseFrom(bytes)
+        : new Deflated(bytes).inflate(Target.parser());
   }
 
   private Revision read(ResultSet row) throws SQLException {

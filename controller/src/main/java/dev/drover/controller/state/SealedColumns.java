@@ -1,5 +1,6 @@
 package dev.drover.controller.state;
 
+import java.util.Optional;
 import com.google.protobuf.ByteString;
 import dev.drover.common.Failure;
 import java.sql.ResultSet;
@@ -9,6 +10,11 @@ import java.sql.SQLException;
 record SealedColumns(Sealer sealer) {
   ByteString seal(String column, ByteString plain) {
     return sealer.seal(column, plain);
+  }
+
+  /** For a column that may be null. */
+  Optional<ByteString> find(ResultSet row, String column) throws SQLException {
+    return row.getBytes(column) == null ? Optional.empty() : Optional.of(open(row, column));
   }
 
   ByteString open(ResultSet row, String column) throws SQLException {

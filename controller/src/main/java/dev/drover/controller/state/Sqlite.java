@@ -46,6 +46,8 @@ final class Sqlite implements Backend {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
     config.setBusyTimeout((int) PATIENCE.toMillis());
+    // Or the driver follows each insert with a query.
+    config.setGetGeneratedKeys(false);
     Stopwatch waited = Stopwatch.createStarted();
     while (true) {
       try {

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param held the revision that it holds, or 0
  * @param foreign it got that revision from another state
  * @param target the revision that it should hold, or 0
+ * @param holdsTarget it holds that revision, and the last round of it
  * @param heldBack a rollout was to change it, and has not reached it
  * @param standing what it said of itself at the time {@code heard}
  * @param gist its newest report, with only the resources that were wrong, and none of their values
@@ -21,6 +22,7 @@ public record Vitals(
     long held,
     boolean foreign,
     long target,
+    boolean holdsTarget,
     boolean heldBack,
     Standing standing,
     Optional<Instant> heard,

@@ -1,5 +1,6 @@
 package dev.drover.controller.state;
 
+import com.google.protobuf.ByteString;
 import dev.drover.proto.Report;
 import dev.drover.proto.RevisionRef;
 import dev.drover.proto.Standing;
@@ -13,12 +14,15 @@ import java.util.Optional;
 /** How each node is, as last heard. One query reads the whole fleet. */
 public final class VitalsRecords {
   private static final String STANDING = "sealed_standing";
+  private static final String HELD_SHA256 = "sealed_held_sha256";
   private static final String SELECT =
       """
       SELECT name, public_key, join_sha256, endpoint, seen,
-        held, held_id, sealed_standing, heard, repairs,
+        held, held_id, sealed_held_sha256, sealed_standing, heard, repairs,
         (SELECT number FROM revisions WHERE id = held_id) AS issued,
         (SELECT MAX(revision) FROM targets WHERE node = name) AS target,
+        (SELECT sealed_state_sha256 FROM targets WHERE node = name ORDER BY revision DESC LIMIT 1)
+          AS sealed_state_sha256,
         (SELECT COUNT(*) FROM held_back WHERE node = name) AS held_back,
         (SELECT sealed_gist FROM reports WHERE node = name ORDER BY sequence DESC LIMIT 1)
           AS sealed_gist
@@ -42,23 +46,31 @@ public final class VitalsRecords {
   }
 
   /** Keeps what a node has just said of itself. */
-  public void heard(String node, RevisionRef held, Standing standing, Instant now) {
+  public void heard(String node, Stamp held, Standing standing, Instant now) {
+    holds(node, held);
     database.update(
-        "UPDATE nodes SET held = ?, held_id = ?, sealed_standing = ?, heard = ? WHERE name = ?",
-        held.getNumber(),
-        held.getId(),
+        "UPDATE nodes SET sealed_standing = ?, heard = ? WHERE name = ?",
         sealed.seal(STANDING, standing.toByteString()),
         now.toEpochMilli(),
         node);
   }
 
-  /** Notes that a node has taken a revision since it was last heard. */
-  public void holds(String node, RevisionRef held) {
+  /** Notes that a node has taken a target since it was last heard. */
+  public void holds(String node, Stamp held) {
     database.update(
-        "UPDATE nodes SET held = ?, held_id = ? WHERE name = ?",
-        held.getNumber(),
-        held.getId(),
+        "UPDATE nodes SET held = ?, held_id = ?, sealed_held_sha256 = ? WHERE name = ?",
+        held.revision().getNumber(),
+        held.revision().getId(),
+        sealed.seal(HELD_SHA256, held.stateSha256()),
         node);
+  }
+
+  private boolean holdsTarget(ResultSet row) throws SQLException {
+    if (row.getLong("held") != row.getLong("target")) {
+      return false;
+    }
+    Optional<ByteString> wanted = sealed.find(row, Revisions.STATE_SHA256);
+    return wanted.isEmpty() || wanted.equals(sealed.find(row, HELD_SHA256));
   }
 
   private Vitals read(ResultSet row) throws SQLException, IOException {
@@ -68,6 +80,7 @@ public final class VitalsRecords {
         row.getLong("held"),
         !row.getString("held_id").isEmpty() && row.getLong("issued") == 0,
         row.getLong("target"),
+        holdsTarget(row),
         row.getLong("held_back") > 0,
         wasHeard ? Standing.parseFrom(sealed.open(row, STANDING)) : Standing.getDefaultInstance(),
         wasHeard ? Optional.of(Instant.ofEpochMilli(row.getLong("heard"))) : Optional.empty(),

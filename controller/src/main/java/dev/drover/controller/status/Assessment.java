@@ -132,11 +132,14 @@ record Assessment(Vitals vitals, Contact contact, Instant now) {
   }
 
   private Optional<String> lag() {
-    if (vitals.standing().hasConfirmWithinMillis() && vitals.held() > vitals.target()) {
+    if (vitals.standing().hasConfirmWithinMillis() && vitals.held() >= vitals.target() && !vitals.holdsTarget()) {
       return Optional.of("revision " + vitals.held() + " waits to be confirmed");
     }
     if (vitals.held() != vitals.target() && vitals.target() != 0) {
       return Optional.of("its target is revision " + vitals.target());
+    }
+    if (!vitals.holdsTarget() && vitals.target() != 0) {
+      return Optional.of("it holds only a part of revision " + vitals.target());
     }
     if (!(contact instanceof Contact.Observed)
         && vitals.gist().filter(last -> last.getRevision() != vitals.held()).isPresent()) {

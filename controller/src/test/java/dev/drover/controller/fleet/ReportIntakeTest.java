@@ -1,5 +1,6 @@
 package dev.drover.controller.fleet;
 
+import dev.drover.controller.state.PackedTarget;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.controller.state.Revisions.Assignment;
@@ -25,7 +26,7 @@ class ReportIntakeTest {
       RevisionRef revision =
           state.revisions().add(Instant.EPOCH, "me", "apply", inputs.build().toByteString());
       Target target = Target.newBuilder().putSources("service:a", "drover.yaml:7").build();
-      state.revisions().assign("n1", new Assignment(revision, target));
+      state.revisions().assign("n1", revision, PackedTarget.of(target));
       Report.Builder report = Report.newBuilder().setRunId("r").setRevision(revision.getNumber());
       report.addResourcesBuilder().setId("service:a").setMessage("bad key correct-horse");
 

@@ -170,7 +170,7 @@ class MergingTest extends SiteFixture {
                 users: {ops: {groups: [sudo], home: "/home/{{ facts.hostname }}"}}
             """)
             .compile("n", Knowledge.NONE);
-    assertThat(node.position("user:ops").map(Position::line)).contains(5);
+    assertThat(node.positions().get("user:ops").line()).isEqualTo(5);
     assertThat(node.sources().get(0).fields())
         .extracting(
             field ->

@@ -102,7 +102,7 @@ interface HistoryContract {
       add(state, "gone", "a", 0, "revision: 1");
       state.nodes().forget("gone");
       RevisionRef held = revise(state, Map.of("busy", "two", "off", "held"));
-      state.vitals().heard("off", held, Standing.getDefaultInstance(), NOON);
+      state.vitals().heard("off", new Stamp(held, ByteString.EMPTY), Standing.getDefaultInstance(), NOON);
       revise(state, Map.of("busy", "three", "idle", "shared"));
       revise(state, Map.of("busy", "four"));
       revise(state, Map.of("busy", "five"));
@@ -156,7 +156,7 @@ interface HistoryContract {
     for (Map.Entry<String, String> node : contents.entrySet()) {
       Target target = target(node.getValue());
       state.chunks().keep(Contents.chunksIn(target), sha256 -> sha256);
-      state.revisions().assign(node.getKey(), new Assignment(revision, target));
+      state.revisions().assign(node.getKey(), revision, PackedTarget.of(target));
     }
     state.revisions().expire();
     return revision;

@@ -72,7 +72,7 @@ abstract class StoreContract implements HistoryContract, InstallsContract {
       state.nodes().invite("n1", DIGEST);
       state.nodes().saw("n1", Optional.of(ENDPOINT), facts(SECRET), Instant.ofEpochMilli(1L << 41));
       RevisionRef revision = state.revisions().add(Instant.EPOCH, "ops", SECRET, CHUNK);
-      state.revisions().assign("n1", new Assignment(revision, target(SECRET)));
+      state.revisions().assign("n1", revision, PackedTarget.of(target(SECRET)));
       state.reports().add("n1", report("a").toBuilder().setError(SECRET).build());
       state.chunks().keep(List.of(DIGEST), sha256 -> CHUNK);
       state.clusters().save("k", ClusterRecord.newBuilder().setServerToken(SECRET).build());
@@ -193,12 +193,14 @@ abstract class StoreContract implements HistoryContract, InstallsContract {
       Assignment first = new Assignment(revisions.add(Instant.EPOCH, "", "", CHUNK), target("1"));
       revisions.add(Instant.EPOCH, "", "", CHUNK);
       Assignment third = new Assignment(revisions.add(Instant.EPOCH, "", "", CHUNK), target("3"));
-      revisions.assign("n1", first);
-      revisions.assign("n1", third);
+      revisions.assign("n1", first.revision(), PackedTarget.of(first.target()));
+      revisions.assign("n1", third.revision(), PackedTarget.of(target("an earlier round")));
+      revisions.assign("n1", third.revision(), PackedTarget.of(third.target()));
       revisions.completeInputs(third.revision(), DIGEST);
 
       assertThat(revisions.targetAsOf("n1", 2)).contains(first);
       assertThat(revisions.target("n1")).contains(third);
+      assertThat(revisions.ofTarget("n1")).contains(third.stamp());
       assertThat(revisions.nodesOf(2)).isEmpty();
       assertThat(revisions.issued(first.revision())).isTrue();
       assertThat(revisions.inputs(3)).contains(DIGEST);

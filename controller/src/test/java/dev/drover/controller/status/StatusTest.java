@@ -1,5 +1,6 @@
 package dev.drover.controller.status;
 
+import dev.drover.controller.state.Stamp;
 import static dev.drover.controller.status.TestFleet.FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -96,14 +97,25 @@ class StatusTest {
     RevisionRef second = fleet.revise("n1");
     assertThat(n1()).isEqualTo("behind its target is revision 2");
 
-    fleet.state.vitals().holds("n1", second);
+    fleet.state.vitals().holds("n1", TestFleet.TARGET.under(second));
     assertThat(n1()).isEqualTo("converged");
 
     fleet.state.rollouts().saveHeldBack(Set.of("n1"));
     assertThat(n1()).isEqualTo("behind the last apply has not reached it");
 
-    fleet.state.vitals().holds("n1", second.toBuilder().setId("another state's").build());
+    fleet.state.vitals().holds("n1", TestFleet.TARGET.under(second.toBuilder().setId("another state's").build()));
     assertThat(n1()).isEqualTo("failed it holds a revision from another state");
+  }
+
+  @Test
+  void aNodeIsBehindWhileItsRevisionIsRightAndItsStateIsNot() throws IOException {
+    Stamp otherRound = new Stamp(fleet.revise("n1"), ByteString.copyFromUtf8("another state"));
+    fleet.state.vitals().holds("n1", otherRound);
+    assertThat(n1()).isEqualTo("behind it holds only a part of revision 2");
+
+    fleet.hear("n1", "confirm_within_millis: 1000");
+    fleet.state.vitals().holds("n1", otherRound);
+    assertThat(n1()).isEqualTo("behind revision 2 waits to be confirmed");
   }
 
   @Test
@@ -113,7 +125,7 @@ class StatusTest {
     assertThat(n1()).isEqualTo("failed it cannot check itself: No space left on device");
 
     fleet.hear("n1", "");
-    fleet.state.vitals().holds("n1", fleet.revise("n1"));
+    fleet.state.vitals().holds("n1", TestFleet.TARGET.under(fleet.revise("n1")));
     assertThat(n1()).isEqualTo("behind it has not reported on revision 2 yet");
   }
 

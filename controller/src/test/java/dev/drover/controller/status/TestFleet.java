@@ -1,5 +1,6 @@
 package dev.drover.controller.status;
 
+import dev.drover.controller.state.PackedTarget;
 import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.TextFormat;
@@ -26,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A server's state in memory, with a clock that a test moves. Messages are in protobuf's text. */
 public final class TestFleet extends Clock implements AutoCloseable {
+  static final PackedTarget TARGET = PackedTarget.of(Target.getDefaultInstance());
+
   public static final String FAILURE =
       "resources {id: 'service:app' result: RESULT_FAILED message: 'exit 1\\nmore'}";
 
@@ -52,7 +55,7 @@ public final class TestFleet extends Clock implements AutoCloseable {
           .nodes()
           .saw(
               node, Optional.of(HostAndPort.fromHost("10.0.0.1")), Facts.getDefaultInstance(), now);
-      state.revisions().assign(node, new Assignment(first, Target.getDefaultInstance()));
+      state.revisions().assign(node, first, TARGET);
       hear(node, "");
       connected.add(node);
     }
@@ -62,7 +65,7 @@ public final class TestFleet extends Clock implements AutoCloseable {
   public RevisionRef revise(String... nodes) {
     RevisionRef revision = state.revisions().add(now, "ops", "apply", ByteString.EMPTY);
     for (String node : nodes) {
-      state.revisions().assign(node, new Assignment(revision, Target.getDefaultInstance()));
+      state.revisions().assign(node, revision, TARGET);
     }
     return revision;
   }
@@ -72,7 +75,7 @@ public final class TestFleet extends Clock implements AutoCloseable {
   }
 
   public void hear(String node, String standing) throws IOException {
-    state.vitals().heard(node, first, TextFormat.parse(standing, Standing.class), now);
+    state.vitals().heard(node, TARGET.under(first), TextFormat.parse(standing, Standing.class), now);
   }
 
   public void report(String node, String report) throws IOException {
