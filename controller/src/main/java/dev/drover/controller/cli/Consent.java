@@ -46,7 +46,7 @@ final class Consent {
         throw new Failure("cancelled; nothing was changed", "answer y to go ahead");
       }
       Plan now = planner.get();
-      if (now.isWithin(shown.preview())) {
+      if (now.isWithin(shown)) {
         return now;
       }
       terminal.err().line("Something has changed meanwhile. This is the plan now:");

@@ -28,6 +28,10 @@ final class JsonOption {
   }
 
   void print(Output out, RunResult result) {
-    print(out, () -> ResultJson.of(result), text -> new ResultText(text).print(result));
+    if (json) {
+      ResultJson.print(out, result);
+    } else {
+      new ResultText(out).print(result);
+    }
   }
 }

@@ -118,7 +118,7 @@ public final class Clustering implements AutoCloseable {
       return NodeResult.of(soFar.node(), scrubber().scrub(report));
     } catch (Failure failure) {
       Failure scrubbed = new Failure(scrubber().scrub(failure.problem()), failure.nextStep());
-      return new NodeResult(soFar.node(), soFar.report(), Optional.of(scrubbed), "");
+      return soFar.stoppedBy(scrubbed);
     } finally {
       controller.monitor().finished(WAITING);
     }

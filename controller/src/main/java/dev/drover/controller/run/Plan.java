@@ -1,5 +1,6 @@
 package dev.drover.controller.run;
 
+import java.util.function.Function;
 import com.google.common.collect.Maps;
 import dev.drover.common.Failure;
 import dev.drover.controller.cluster.lifecycle.ClusterPlan;
@@ -64,27 +65,35 @@ public final class Plan {
 
   /** The changes of this plan, to hold a later one to. */
   public Preview preview() {
-    Preview.Builder preview = Preview.newBuilder().addAllInfrastructure(result().infrastructure());
-    for (NodePlan node : nodes) {
-      if (!(node instanceof NodePlan.Left)) {
-        preview.putNodes(
-            node.result().node(),
-            Preview.Changes.newBuilder()
-                .addAllResources(changesOf(node))
-                .setBlind(node instanceof NodePlan.Blind)
-                .build());
-      }
-    }
-    clusters.forEach(cluster -> preview.addAllOperations(operationsOf(cluster)));
+    Preview.Builder preview = previewOfSite();
+    nodes.forEach(
+        node -> previewOf(node).ifPresent(changes -> preview.putNodes(node.name(), changes)));
     return preview.build();
   }
 
   /** Whether this plan would change nothing but what was {@code shown}. */
   public boolean isWithin(Preview shown) {
-    return new HashSet<>(shown.getInfrastructureList()).containsAll(result().infrastructure())
+    return isWithin(shown, node -> Optional.ofNullable(shown.getNodesMap().get(node)));
+  }
+
+  /** The same, with only one node's diffs at hand at a time. */
+  public boolean isWithin(Plan shown) {
+    return isWithin(
+        shown.previewOfSite().build(),
+        node -> Optional.ofNullable(shown.byName.get(node)).flatMap(Plan::previewOf));
+  }
+
+  private boolean isWithin(Preview site, Function<String, Optional<Preview.Changes>> ofNode) {
+    return new HashSet<>(site.getInfrastructureList()).containsAll(result().infrastructure())
         && clusters.stream()
-            .allMatch(each -> shown.getOperationsList().containsAll(operationsOf(each)))
-        && nodes.stream().allMatch(node -> isWithin(node, shown));
+            .allMatch(each -> site.getOperationsList().containsAll(operationsOf(each)))
+        && nodes.stream().allMatch(node -> isWithin(node, ofNode.apply(node.name())));
+  }
+
+  private static boolean isWithin(NodePlan node, Optional<Preview.Changes> shown) {
+    Preview.Changes changes = shown.orElse(Preview.Changes.getDefaultInstance());
+    return changes.getBlind()
+        || new HashSet<>(changes.getResourcesList()).containsAll(changesOf(node));
   }
 
   /** The nodes whose machines a plan deletes. */
@@ -145,11 +154,21 @@ public final class Plan {
     return cluster.lines().stream().map(line -> cluster.name() + "/" + line.getId()).toList();
   }
 
-  private static boolean isWithin(NodePlan node, Preview shown) {
-    Preview.Changes changes =
-        shown.getNodesOrDefault(node.result().node(), Preview.Changes.getDefaultInstance());
-    return changes.getBlind()
-        || new HashSet<>(changes.getResourcesList()).containsAll(changesOf(node));
+  /** All of the preview but its nodes. */
+  private Preview.Builder previewOfSite() {
+    Preview.Builder preview = Preview.newBuilder().addAllInfrastructure(result().infrastructure());
+    clusters.forEach(cluster -> preview.addAllOperations(operationsOf(cluster)));
+    return preview;
+  }
+
+  private static Optional<Preview.Changes> previewOf(NodePlan node) {
+    return node instanceof NodePlan.Left
+        ? Optional.empty()
+        : Optional.of(
+            Preview.Changes.newBuilder()
+                .addAllResources(changesOf(node))
+                .setBlind(node instanceof NodePlan.Blind)
+                .build());
   }
 
   private static List<ResourceReport> changesOf(NodePlan node) {

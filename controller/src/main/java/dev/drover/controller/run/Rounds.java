@@ -31,8 +31,7 @@ record Rounds(Intent intent, Arrival arrival, Change change) {
       }
       result = change.make(link, next.draft(), link.hello().getRevision());
     } catch (Failure | IOException | ManifestException e) {
-      // What the earlier rounds changed is still told.
-      return new NodeResult(sofar.node(), sofar.report(), Optional.of(Setbacks.explain(e)), "");
+      return sofar.stoppedBy(Setbacks.explain(e));
     }
     return finish(next, joined(sofar, result));
   }

@@ -71,7 +71,7 @@ public record RunResult(
         Stream.concat(
                 infrastructure.stream(),
                 Stream.concat(nodes.stream(), clusters.stream())
-                    .flatMap(node -> node.report().getResourcesList().stream()))
+                    .flatMap(node -> node.outline().getResourcesList().stream()))
             .toList());
   }
 
@@ -99,7 +99,7 @@ public record RunResult(
     }
     Stream.concat(
             infrastructure.stream(),
-            clusters.stream().flatMap(cluster -> cluster.report().getResourcesList().stream()))
+            clusters.stream().flatMap(cluster -> cluster.outline().getResourcesList().stream()))
         .filter(line -> line.getResult() == Result.RESULT_FAILED)
         .forEach(line -> told.add(line.getId() + ": " + line.getMessage()));
     return told;

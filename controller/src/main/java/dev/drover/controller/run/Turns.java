@@ -130,7 +130,7 @@ final class Turns {
     }
     Draft draft = plan.draft().open();
     try (AgentLink link = arrival.connect(node)) {
-      return Tally.of(plan.found().report()).has(Result.RESULT_PENDING)
+      return Tally.of(plan.found().outline()).has(Result.RESULT_PENDING)
           ? change(link, draft, plan.held())
           : push.converge(link, draft, plan.held());
     }
@@ -140,7 +140,7 @@ final class Turns {
   private boolean isAlreadyThere(NodePlan.Observed plan) {
     NodeResult result = plan.found();
     return result.failure().isEmpty()
-        && Tally.of(result.report()).isAllUnchanged()
+        && Tally.of(result.outline()).isAllUnchanged()
         && !plan.hello().getStanding().hasConfirmWithinMillis()
         && plan.draft().current().equals(Optional.of(Stamp.of(plan.hello())));
   }

@@ -1,5 +1,6 @@
 package dev.drover.controller.terminal;
 
+import java.util.LinkedHashMap;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
@@ -28,6 +29,20 @@ public final class Json {
   }
 
   public static void print(Output out, JsonObject document) {
+    write(out, document);
+  }
+
+  /**
+   * Prints a document that is too large to hold. Its {@code key} gets the {@code parts}, each of
+   * which is asked for once, and so may be made only then.
+   */
+  static void print(Output out, JsonObject document, String key, Map<String, JsonObject> parts) {
+    Map<String, Object> whole = new LinkedHashMap<>(document.asMap());
+    whole.put(key, parts);
+    write(out, whole);
+  }
+
+  private static void write(Output out, Object document) {
     Gson gson =
         new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
     // What Printable spells out can only stand inside a string, where JSON reads it back.

@@ -1,5 +1,6 @@
 package dev.drover.controller.terminal;
 
+import com.google.common.collect.Maps;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.drover.common.Failure;
@@ -20,13 +21,13 @@ import java.util.function.Function;
 public final class ResultJson {
   private ResultJson() {}
 
-  public static JsonObject of(RunResult result) {
-    JsonObject nodes = new JsonObject();
-    // The nodes of a fleet have most lines in common.
-    Map<ResourceReport, JsonObject> lines = new HashMap<>();
-    for (NodeResult node : result.nodes()) {
-      nodes.add(node.node(), of(node, line -> lines.computeIfAbsent(line, ResultJson::of)));
-    }
+  /** A fleet's diffs may not fit into memory as JSON, so it is made one node at a time. */
+  public static void print(Output out, RunResult result) {
+    Map<String, NodeResult> nodes = Maps.uniqueIndex(result.nodes(), NodeResult::node);
+    Json.print(out, withoutNodes(result), "nodes", Maps.transformValues(nodes, ResultJson::of));
+  }
+
+  private static JsonObject withoutNodes(RunResult result) {
     JsonObject summary = new JsonObject();
     Tally tally = result.tally();
     Tally.RESULTS.forEach(each -> summary.addProperty(Tally.label(each), tally.count(each)));
@@ -36,7 +37,7 @@ public final class ResultJson {
     document.addProperty(
         "revision", result.revision().isPresent() ? result.revision().getAsLong() : null);
     document.add("infrastructure", Json.array(result.infrastructure(), ResultJson::withImpact));
-    document.add("nodes", nodes);
+    document.add("nodes", new JsonObject());
     JsonObject clusters = new JsonObject();
     result.clusters().forEach(cluster -> clusters.add(cluster.node(), of(cluster)));
     document.add("clusters", clusters);
@@ -68,15 +69,11 @@ public final class ResultJson {
   }
 
   private static JsonObject of(NodeResult node) {
-    return of(node, ResultJson::of);
-  }
-
-  private static JsonObject of(NodeResult node, Function<ResourceReport, JsonElement> lines) {
     JsonObject json = new JsonObject();
     json.addProperty("status", node.status().label());
     json.addProperty("message", node.failure().map(ResultJson::of).orElse(node.note()));
-    json.add("reboot_owed", Json.strings(node.report().getRebootReasonsList()));
-    json.add("resources", Json.array(node.report().getResourcesList(), lines));
+    json.add("reboot_owed", Json.strings(node.outline().getRebootReasonsList()));
+    json.add("resources", Json.array(node.report().getResourcesList(), ResultJson::of));
     return json;
   }
 

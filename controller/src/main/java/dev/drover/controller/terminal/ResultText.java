@@ -83,7 +83,7 @@ public final class ResultText {
     for (NodeResult node : result.nodes()) {
       if (isWorthTelling(node) && !heldBack.contains(node.node())) {
         heading(node.node(), node.note());
-        body(node.report(), withValues);
+        body(withValues ? node.report() : node.outline(), withValues);
         out.line("");
       }
     }
@@ -157,8 +157,8 @@ public final class ResultText {
 
   private static boolean isWorthTelling(NodeResult node) {
     return !node.note().isEmpty()
-        || node.report().getRebootReasonsCount() > 0
-        || node.report().getResourcesList().stream().anyMatch(ResultText::isWorthTelling);
+        || node.outline().getRebootReasonsCount() > 0
+        || node.outline().getResourcesList().stream().anyMatch(ResultText::isWorthTelling);
   }
 
   public static boolean isWorthTelling(ResourceReport resource) {
