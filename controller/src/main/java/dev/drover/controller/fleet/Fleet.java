@@ -94,12 +94,10 @@ public final class Fleet implements AutoCloseable {
         .orElseThrow(() -> new Failure("this site has no nodes yet", "run drover apply"));
   }
 
-  /** A join file for a node that does not dial in. Any earlier one for it is void from now on. */
-  public byte[] invite(String node, int port, Duration lifetime) {
-    return invite(node, port, List.of(), lifetime);
-  }
-
-  /** The same, for a node that is to dial these {@code controllers}. */
+  /**
+   * A join file for a node that is to dial these {@code controllers}, if any. An earlier one for it
+   * is void from now on.
+   */
   public byte[] invite(String node, int port, List<String> controllers, Duration lifetime) {
     JoinFile.Builder file =
         authority().joinFile(node, lifetime).setPort(port).addAllControllers(controllers);
@@ -124,10 +122,6 @@ public final class Fleet implements AutoCloseable {
    */
   public AgentLink visit(String node, Optional<HostAndPort> endpoint) {
     return visit(node, line(node), trusted(node, endpoint));
-  }
-
-  public AgentLink visit(String node, HostAndPort endpoint) {
-    return visit(node, Optional.of(endpoint));
   }
 
   /** Reaches a node, enrols it or renews its certificate if need be, and collects its reports. */

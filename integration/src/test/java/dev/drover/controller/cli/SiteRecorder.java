@@ -1,5 +1,6 @@
 package dev.drover.controller.cli;
 
+import java.util.Optional;
 import com.google.common.net.HostAndPort;
 import dev.drover.agent.store.CommandFile;
 import dev.drover.agent.store.Identity;
@@ -79,11 +80,11 @@ class SiteRecorder {
       fleet.establish("frozen");
       for (String name : List.of("n1", "n2")) {
         Path joinFile =
-            Files.write(site.file("join.pem"), fleet.invite(name, 7443, Authority.JOIN_LIFETIME));
+            Files.write(site.file("join.pem"), fleet.invite(name, 7443, List.of(), Authority.JOIN_LIFETIME));
         FrozenNode node = site.add(name, FrozenNode.joining(joinFile, site.file(name)));
         fleet.connect(name, node.endpoint()).close();
       }
-      Files.write(frozen.file("n3-join.pem"), fleet.invite("n3", 7443, Authority.JOIN_LIFETIME));
+      Files.write(frozen.file("n3-join.pem"), fleet.invite("n3", 7443, List.of(), Authority.JOIN_LIFETIME));
       Credentials dana = fleet.authority().operatorCredentials("dana");
       Files.write(frozen.file("operator.pem"), OperatorFile.encode(dana));
       Instant expiry = dana.certificate().getNotAfter().toInstant();
@@ -108,7 +109,7 @@ class SiteRecorder {
                   new Thread(() -> transcript.relay(agent, controller)).start();
                   transcript.relay(controller, agent);
                 });
-        AgentLink link = fleet.visit("n2", HostAndPort.fromParts("127.0.0.1", tap.start()))) {
+        AgentLink link = fleet.visit("n2", Optional.of(HostAndPort.fromParts("127.0.0.1", tap.start())))) {
       Dialogue.hold(link, state.revisions().newest().orElseThrow().ref());
     }
     transcript.freeze(frozen);

@@ -1,5 +1,6 @@
 package dev.drover.controller.fleet;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +47,7 @@ class AgentLinkTest {
     fleet = new Fleet(state, Clock.systemUTC());
     fleet.establish("home");
     node =
-        new TestNode(directory.resolve("n1")).join(fleet.invite("n1", 1, Authority.JOIN_LIFETIME));
+        new TestNode(directory.resolve("n1")).join(fleet.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.drover.controller.fleet;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -83,7 +84,7 @@ class IdentityTest {
     try (State afresh = State.openToChange(directory.resolve("afresh"));
         Fleet namesake = new Fleet(afresh, Clock.systemUTC())) {
       namesake.establish("home");
-      assertThat(keepsItsTargetWith(namesake.invite("n2", 1, Authority.JOIN_LIFETIME))).isFalse();
+      assertThat(keepsItsTargetWith(namesake.invite("n2", 1, List.of(), Authority.JOIN_LIFETIME))).isFalse();
     }
   }
 
@@ -91,7 +92,7 @@ class IdentityTest {
   void aJoinCertificateRunsNothing() throws IOException {
     node.join(invite("n1"));
 
-    try (AgentLink link = fleet.visit("n1", node.endpoint())) {
+    try (AgentLink link = fleet.visit("n1", Optional.of(node.endpoint()))) {
       assertThatThrownBy(() -> link.plan(NodeState.getDefaultInstance()))
           .hasMessageContaining("not enrolled yet");
     }
@@ -139,7 +140,7 @@ class IdentityTest {
     try (State elsewhere = State.openToChange(directory.resolve("elsewhere"));
         Fleet strangers = new Fleet(elsewhere, Clock.systemUTC())) {
       strangers.establish("home");
-      node.join(strangers.invite("n1", 1, Authority.JOIN_LIFETIME));
+      node.join(strangers.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
     }
     invite("n1");
 
@@ -205,7 +206,7 @@ class IdentityTest {
   @Test
   void anExpiredJoinCertificateIsRefused() throws IOException {
     try (Fleet yesterday = fleetAt(Authority.JOIN_LIFETIME.plusMinutes(1).negated())) {
-      node.join(yesterday.invite("n1", 1, Authority.JOIN_LIFETIME));
+      node.join(yesterday.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
     }
 
     assertRefused("n1", node, "has expired");
@@ -226,7 +227,7 @@ class IdentityTest {
     byte[] joinFile = invite("n1");
     enrol("n1", node, joinFile);
 
-    try (AgentLink link = fleet.visit("n1", node.join(joinFile).endpoint())) {
+    try (AgentLink link = fleet.visit("n1", Optional.of(node.join(joinFile).endpoint()))) {
       assertThat(link.isEnrolled()).isTrue();
     }
   }
@@ -268,7 +269,7 @@ class IdentityTest {
   }
 
   private byte[] invite(String name) {
-    return fleet.invite(name, 1, Authority.JOIN_LIFETIME);
+    return fleet.invite(name, 1, List.of(), Authority.JOIN_LIFETIME);
   }
 
   private void enrol(String name, TestNode machine, byte[] joinFile) throws IOException {

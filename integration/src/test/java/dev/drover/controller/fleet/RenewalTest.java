@@ -1,5 +1,7 @@
 package dev.drover.controller.fleet;
 
+import java.util.List;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -75,7 +77,7 @@ class RenewalTest {
   }
 
   private void join() throws IOException {
-    node.join(today.invite("n1", 1, Authority.JOIN_LIFETIME));
+    node.join(today.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
   }
 
   private void enrolDaysAgo(int days) {
@@ -87,7 +89,7 @@ class RenewalTest {
   /** What the node shows in a new handshake, to a controller that only looks. */
   private X509Certificate shown() {
     try (Fleet fleet = new Fleet(state, Clock.systemUTC());
-        AgentLink link = fleet.visit("n1", node.endpoint())) {
+        AgentLink link = fleet.visit("n1", Optional.of(node.endpoint()))) {
       return link.session().peer().certificate();
     }
   }
