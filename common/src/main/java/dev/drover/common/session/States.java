@@ -1,6 +1,5 @@
 package dev.drover.common.session;
 
-import dev.drover.common.content.Sha256;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -9,6 +8,7 @@ import com.google.protobuf.Message;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.drover.common.Failure;
 import dev.drover.common.Version;
+import dev.drover.common.content.Sha256;
 import dev.drover.proto.NodeState;
 import java.io.IOException;
 import java.io.UncheckedIOException;

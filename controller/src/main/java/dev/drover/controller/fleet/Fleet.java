@@ -1,6 +1,5 @@
 package dev.drover.controller.fleet;
 
-import dev.drover.controller.state.Stamp;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Sha256;
@@ -12,6 +11,7 @@ import dev.drover.common.session.SessionLost;
 import dev.drover.controller.pki.Authority;
 import dev.drover.controller.secret.Scrubber;
 import dev.drover.controller.ssh.Tunnels;
+import dev.drover.controller.state.Stamp;
 import dev.drover.controller.state.State;
 import dev.drover.proto.Hello;
 import dev.drover.proto.JoinFile;

@@ -1,9 +1,9 @@
 package dev.drover.controller.manifest;
 
-import java.util.Map;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.proto.NodeState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**

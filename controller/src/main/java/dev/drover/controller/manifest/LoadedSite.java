@@ -1,9 +1,8 @@
 package dev.drover.controller.manifest;
 
-import com.google.common.collect.Lists;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.drover.common.Failure;
 import dev.drover.controller.input.Inputs;
@@ -24,6 +23,7 @@ import dev.drover.proto.Manifest;
 import dev.drover.proto.Node;
 import dev.drover.proto.Probe;
 import dev.drover.proto.SecretSource;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,7 +165,7 @@ final class LoadedSite implements Site {
             .addAllControllers(definition().getController().getAddressesList())
             .build(),
         positions,
-Lists.transform(compiled.resources(), resource -> Sources.of(resource, variables)));
+        Lists.transform(compiled.resources(), resource -> Sources.of(resource, variables)));
   }
 
   private NodeResources compile(

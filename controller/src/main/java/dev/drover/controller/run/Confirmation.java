@@ -1,16 +1,12 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.Stamp;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.protobuf.ByteString;
 import dev.drover.common.Failure;
-import dev.drover.common.content.Sha256;
 import dev.drover.common.session.SessionLost;
-import dev.drover.common.session.States;
 import dev.drover.controller.fleet.AgentLink;
+import dev.drover.controller.state.Stamp;
 import dev.drover.proto.Hello;
-import dev.drover.proto.NodeState;
 import dev.drover.proto.RevisionRef;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.PackedTarget;
 import com.google.common.base.Suppliers;
 import dev.drover.common.resource.ResourceId;
 import dev.drover.common.resource.Undecided;
+import dev.drover.controller.state.PackedTarget;
 import dev.drover.proto.Cause;
 import dev.drover.proto.Mode;
 import dev.drover.proto.NodeState;

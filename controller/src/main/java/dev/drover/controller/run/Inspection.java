@@ -1,11 +1,11 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.Stamp;
 import com.google.common.net.HostAndPort;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
 import dev.drover.controller.manifest.SiteNode;
 import dev.drover.controller.state.NodeRecord;
+import dev.drover.controller.state.Stamp;
 import dev.drover.controller.state.State;
 import dev.drover.proto.Facts;
 import dev.drover.proto.Probe;

@@ -1,7 +1,5 @@
 package dev.drover.controller.run;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
 import dev.drover.common.session.SessionLost;

@@ -1,6 +1,5 @@
 package dev.drover.controller.run;
 
-import java.util.function.Function;
 import com.google.common.collect.Maps;
 import dev.drover.common.Failure;
 import dev.drover.controller.cluster.lifecycle.ClusterPlan;
@@ -21,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -1,10 +1,10 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
 import dev.drover.common.session.SessionLost;
 import dev.drover.controller.fleet.AgentLink;
 import dev.drover.controller.secret.Scrubber;
+import dev.drover.controller.state.Stamp;
 import dev.drover.controller.state.State;
 import dev.drover.proto.Report;
 import dev.drover.proto.RevisionRef;

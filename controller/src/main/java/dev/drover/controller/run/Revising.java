@@ -1,13 +1,11 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.PackedTarget;
-import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
 import dev.drover.common.content.Contents;
-import dev.drover.controller.state.Revisions.Assignment;
+import dev.drover.controller.state.PackedTarget;
+import dev.drover.controller.state.Stamp;
 import dev.drover.controller.state.State;
 import dev.drover.proto.RevisionRef;
-import dev.drover.proto.Target;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,12 @@
 package dev.drover.controller.run;
 
 import dev.drover.common.Failure;
-import dev.drover.common.file.FileErrors;
 import dev.drover.controller.fleet.AgentLink;
 import dev.drover.controller.manifest.problem.ManifestException;
 import dev.drover.proto.Report;
 import dev.drover.proto.Result;
 import dev.drover.proto.RevisionRef;
 import java.io.IOException;
-import java.util.Optional;
 
 /** A run may bring what a required probe needs, such as the program whose version it asks. */
 record Rounds(Intent intent, Arrival arrival, Change change) {

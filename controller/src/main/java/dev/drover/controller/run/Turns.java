@@ -1,17 +1,15 @@
 package dev.drover.controller.run;
 
-import dev.drover.controller.state.Stamp;
 import dev.drover.common.Failure;
-import dev.drover.common.content.Sha256;
 import dev.drover.common.file.FileErrors;
 import dev.drover.common.report.Tally;
 import dev.drover.common.session.Pauses;
 import dev.drover.common.session.SessionLost;
-import dev.drover.common.session.States;
 import dev.drover.controller.cluster.lifecycle.Drains;
 import dev.drover.controller.fleet.AgentLink;
 import dev.drover.controller.fleet.SideBySide;
 import dev.drover.controller.manifest.problem.ManifestException;
+import dev.drover.controller.state.Stamp;
 import dev.drover.proto.Mode;
 import dev.drover.proto.Report;
 import dev.drover.proto.Result;
@@ -104,8 +102,7 @@ final class Turns {
       return plan.result();
     }
     RevisionRef revision =
-        revising.advance(
-            plan.name(), plan.draft().open(), RevisionRef.getDefaultInstance());
+        revising.advance(plan.name(), plan.draft().open(), RevisionRef.getDefaultInstance());
     Report.Builder report = plan.result().report().toBuilder().setMode(Mode.MODE_APPLY);
     report.getResourcesBuilderList().forEach(line -> line.setResult(Result.RESULT_DEFERRED));
     Failure lost = plan.result().failure().orElseThrow();

@@ -1,6 +1,5 @@
 package dev.drover.controller.serve;
 
-import dev.drover.controller.state.Stamp;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -10,9 +9,9 @@ import dev.drover.controller.fleet.AgentLink;
 import dev.drover.controller.fleet.Fleet;
 import dev.drover.controller.fleet.Line;
 import dev.drover.controller.state.Revisions.Assignment;
+import dev.drover.controller.state.Stamp;
 import dev.drover.proto.Hello;
 import dev.drover.proto.Report;
-import dev.drover.proto.RevisionRef;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

@@ -133,7 +133,8 @@ final class AdvisoryLock {
   /** The first value of the first row. */
   private static Optional<String> ask(Connection connection, String sql, Object... arguments)
       throws SQLException {
-    try (PreparedStatement statement = Statements.bind(connection.prepareStatement(sql), arguments);
+    try (PreparedStatement statement =
+            Statements.bind(connection.prepareStatement(sql), arguments);
         ResultSet row = statement.executeQuery()) {
       return row.next() ? Optional.ofNullable(row.getString(1)) : Optional.empty();
     }

@@ -3,7 +3,6 @@ package dev.drover.controller.state;
 import com.google.protobuf.ByteString;
 import dev.drover.common.content.Contents;
 import dev.drover.proto.InputRecord;
-import dev.drover.proto.Target;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,8 +86,7 @@ record Retention(Database database, SealedColumns sealed) {
 
   private void chunksOfTargets(Consumer<ByteString> found, String condition, Object... arguments) {
     database.forEach(
-        row ->
-            Contents.chunksIn(Revisions.readTarget(row, sealed)).forEach(found),
+        row -> Contents.chunksIn(Revisions.readTarget(row, sealed)).forEach(found),
         "SELECT * FROM targets WHERE " + condition,
         arguments);
   }

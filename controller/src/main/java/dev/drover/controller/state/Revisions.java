@@ -1,12 +1,12 @@
 package dev.drover.controller.state;
 
-import java.io.IOException;
-import dev.drover.common.session.States;
 import com.google.protobuf.ByteString;
+import dev.drover.common.session.States;
 import dev.drover.controller.secret.Scrubber;
 import dev.drover.proto.InputRecord;
 import dev.drover.proto.RevisionRef;
 import dev.drover.proto.Target;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,10 +1,10 @@
 package dev.drover.controller.state;
 
-import java.util.Optional;
 import com.google.protobuf.ByteString;
 import dev.drover.common.Failure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Encrypts the values of the {@code sealed_*} columns, each bound to its column's name. */
 record SealedColumns(Sealer sealer) {

@@ -2,7 +2,6 @@ package dev.drover.controller.state;
 
 import com.google.protobuf.ByteString;
 import dev.drover.proto.Report;
-import dev.drover.proto.RevisionRef;
 import dev.drover.proto.Standing;
 import java.io.IOException;
 import java.sql.ResultSet;

@@ -132,7 +132,9 @@ record Assessment(Vitals vitals, Contact contact, Instant now) {
   }
 
   private Optional<String> lag() {
-    if (vitals.standing().hasConfirmWithinMillis() && vitals.held() >= vitals.target() && !vitals.holdsTarget()) {
+    if (vitals.standing().hasConfirmWithinMillis()
+        && vitals.held() >= vitals.target()
+        && !vitals.holdsTarget()) {
       return Optional.of("revision " + vitals.held() + " waits to be confirmed");
     }
     if (vitals.held() != vitals.target() && vitals.target() != 0) {

@@ -1,7 +1,6 @@
 package dev.drover.controller.terminal;
 
 import com.google.common.collect.Maps;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.drover.common.Failure;
 import dev.drover.common.report.Tally;
@@ -13,9 +12,7 @@ import dev.drover.proto.Report;
 import dev.drover.proto.ResourceReport;
 import dev.drover.proto.RolloutRecord.Stage;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Plans, results and reports as JSON. */
 public final class ResultJson {

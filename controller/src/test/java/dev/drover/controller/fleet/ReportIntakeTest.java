@@ -1,9 +1,8 @@
 package dev.drover.controller.fleet;
 
-import dev.drover.controller.state.PackedTarget;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.controller.state.Revisions.Assignment;
+import dev.drover.controller.state.PackedTarget;
 import dev.drover.controller.state.State;
 import dev.drover.proto.InputRecord;
 import dev.drover.proto.Report;

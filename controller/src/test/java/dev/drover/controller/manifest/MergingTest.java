@@ -2,7 +2,6 @@ package dev.drover.controller.manifest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.controller.manifest.problem.Position;
 import dev.drover.proto.CommandResource;
 import dev.drover.proto.Resource;
 import java.util.List;

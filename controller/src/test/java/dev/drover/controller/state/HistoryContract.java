@@ -102,7 +102,9 @@ interface HistoryContract {
       add(state, "gone", "a", 0, "revision: 1");
       state.nodes().forget("gone");
       RevisionRef held = revise(state, Map.of("busy", "two", "off", "held"));
-      state.vitals().heard("off", new Stamp(held, ByteString.EMPTY), Standing.getDefaultInstance(), NOON);
+      state
+          .vitals()
+          .heard("off", new Stamp(held, ByteString.EMPTY), Standing.getDefaultInstance(), NOON);
       revise(state, Map.of("busy", "three", "idle", "shared"));
       revise(state, Map.of("busy", "four"));
       revise(state, Map.of("busy", "five"));

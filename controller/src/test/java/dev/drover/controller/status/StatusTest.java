@@ -1,11 +1,11 @@
 package dev.drover.controller.status;
 
-import dev.drover.controller.state.Stamp;
 import static dev.drover.controller.status.TestFleet.FAILURE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.TextFormat;
+import dev.drover.controller.state.Stamp;
 import dev.drover.controller.terminal.Output;
 import dev.drover.proto.RevisionRef;
 import dev.drover.proto.RolloutRecord;
@@ -103,7 +103,10 @@ class StatusTest {
     fleet.state.rollouts().saveHeldBack(Set.of("n1"));
     assertThat(n1()).isEqualTo("behind the last apply has not reached it");
 
-    fleet.state.vitals().holds("n1", TestFleet.TARGET.under(second.toBuilder().setId("another state's").build()));
+    fleet
+        .state
+        .vitals()
+        .holds("n1", TestFleet.TARGET.under(second.toBuilder().setId("another state's").build()));
     assertThat(n1()).isEqualTo("failed it holds a revision from another state");
   }
 

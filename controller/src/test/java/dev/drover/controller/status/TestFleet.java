@@ -1,10 +1,9 @@
 package dev.drover.controller.status;
 
-import dev.drover.controller.state.PackedTarget;
 import com.google.common.net.HostAndPort;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.TextFormat;
-import dev.drover.controller.state.Revisions.Assignment;
+import dev.drover.controller.state.PackedTarget;
 import dev.drover.controller.state.State;
 import dev.drover.proto.Facts;
 import dev.drover.proto.Report;
@@ -75,7 +74,9 @@ public final class TestFleet extends Clock implements AutoCloseable {
   }
 
   public void hear(String node, String standing) throws IOException {
-    state.vitals().heard(node, TARGET.under(first), TextFormat.parse(standing, Standing.class), now);
+    state
+        .vitals()
+        .heard(node, TARGET.under(first), TextFormat.parse(standing, Standing.class), now);
   }
 
   public void report(String node, String report) throws IOException {

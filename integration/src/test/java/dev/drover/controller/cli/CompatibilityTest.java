@@ -203,7 +203,8 @@ class CompatibilityTest {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 Identity.read(site.file("n2")).orElseThrow().credentials(),
                 transcript::replayTo);
-        AgentLink link = fleet.visit("n2", Optional.of(HostAndPort.fromParts("127.0.0.1", agent.start())))) {
+        AgentLink link =
+            fleet.visit("n2", Optional.of(HostAndPort.fromParts("127.0.0.1", agent.start())))) {
       Dialogue.hold(link, state.revisions().newest().orElseThrow().ref());
     }
   }

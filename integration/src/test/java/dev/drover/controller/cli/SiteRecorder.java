@@ -1,6 +1,5 @@
 package dev.drover.controller.cli;
 
-import java.util.Optional;
 import com.google.common.net.HostAndPort;
 import dev.drover.agent.store.CommandFile;
 import dev.drover.agent.store.Identity;
@@ -33,6 +32,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,11 +80,14 @@ class SiteRecorder {
       fleet.establish("frozen");
       for (String name : List.of("n1", "n2")) {
         Path joinFile =
-            Files.write(site.file("join.pem"), fleet.invite(name, 7443, List.of(), Authority.JOIN_LIFETIME));
+            Files.write(
+                site.file("join.pem"),
+                fleet.invite(name, 7443, List.of(), Authority.JOIN_LIFETIME));
         FrozenNode node = site.add(name, FrozenNode.joining(joinFile, site.file(name)));
         fleet.connect(name, node.endpoint()).close();
       }
-      Files.write(frozen.file("n3-join.pem"), fleet.invite("n3", 7443, List.of(), Authority.JOIN_LIFETIME));
+      Files.write(
+          frozen.file("n3-join.pem"), fleet.invite("n3", 7443, List.of(), Authority.JOIN_LIFETIME));
       Credentials dana = fleet.authority().operatorCredentials("dana");
       Files.write(frozen.file("operator.pem"), OperatorFile.encode(dana));
       Instant expiry = dana.certificate().getNotAfter().toInstant();
@@ -109,7 +112,8 @@ class SiteRecorder {
                   new Thread(() -> transcript.relay(agent, controller)).start();
                   transcript.relay(controller, agent);
                 });
-        AgentLink link = fleet.visit("n2", Optional.of(HostAndPort.fromParts("127.0.0.1", tap.start())))) {
+        AgentLink link =
+            fleet.visit("n2", Optional.of(HostAndPort.fromParts("127.0.0.1", tap.start())))) {
       Dialogue.hold(link, state.revisions().newest().orElseThrow().ref());
     }
     transcript.freeze(frozen);

@@ -1,6 +1,5 @@
 package dev.drover.controller.fleet;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +22,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,7 +47,8 @@ class AgentLinkTest {
     fleet = new Fleet(state, Clock.systemUTC());
     fleet.establish("home");
     node =
-        new TestNode(directory.resolve("n1")).join(fleet.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
+        new TestNode(directory.resolve("n1"))
+            .join(fleet.invite("n1", 1, List.of(), Authority.JOIN_LIFETIME));
   }
 
   @Test

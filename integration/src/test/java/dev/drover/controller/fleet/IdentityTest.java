@@ -1,6 +1,5 @@
 package dev.drover.controller.fleet;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,6 +25,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
@@ -84,7 +84,8 @@ class IdentityTest {
     try (State afresh = State.openToChange(directory.resolve("afresh"));
         Fleet namesake = new Fleet(afresh, Clock.systemUTC())) {
       namesake.establish("home");
-      assertThat(keepsItsTargetWith(namesake.invite("n2", 1, List.of(), Authority.JOIN_LIFETIME))).isFalse();
+      assertThat(keepsItsTargetWith(namesake.invite("n2", 1, List.of(), Authority.JOIN_LIFETIME)))
+          .isFalse();
     }
   }
 
