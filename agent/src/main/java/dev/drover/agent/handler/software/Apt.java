@@ -47,7 +47,7 @@ final class Apt implements PackageManager {
   private final String release;
   private final PackageTool tool;
   private final Survey<DpkgStatus> status;
-  private final Survey<Set<String>> outdated;
+  private final Upgrades upgrades;
   private @Nullable Outcome update;
 
   Apt(Host host, String release) {
@@ -61,7 +61,7 @@ final class Apt implements PackageManager {
             // Restarts are the manifest's to decide.
             "--setenv=NEEDRESTART_SUSPEND=1");
     this.status = new Survey<>(host, () -> readStatus(host));
-    this.outdated = new Survey<>(host, () -> readOutdated(host));
+    this.upgrades = new Upgrades(host, options -> readOutdated(host, options));
   }
 
   @Override
@@ -70,8 +70,10 @@ final class Apt implements PackageManager {
   }
 
   @Override
-  public Set<String> outdated() {
-    return outdated.get();
+  public boolean isOutdated(String name, List<String> options) {
+    return upgrades
+        .with(isHeld(name) ? command(List.of("--ignore-hold"), options) : options)
+        .contains(status.get().shortName(name));
   }
 
   @Override
@@ -173,8 +175,9 @@ final class Apt implements PackageManager {
           rehearsal,
           updateTrouble().orElse("check the package's name and `version`, and what holds it back"));
     }
-    List<String> lost =
-        namesIn(rehearsal.stdout(), "Remv").filter(transaction.keep()::contains).toList();
+    Set<String> keep =
+        transaction.keep().stream().map(status.get()::shortName).collect(Collectors.toSet());
+    List<String> lost = namesIn(rehearsal.stdout(), "Remv").filter(keep::contains).toList();
     if (!lost.isEmpty()) {
       throw new Failure(
           "apt would remove " + String.join(", ", lost) + ", which the manifest wants",
@@ -192,19 +195,25 @@ final class Apt implements PackageManager {
 
   private boolean isDone(Transaction transaction) {
     return transaction.installs().stream().allMatch(inventory()::satisfies)
-        && transaction.removals().stream().allMatch(name -> inventory().named(name).isEmpty());
+        && transaction.removals().stream().allMatch(name -> inventory().named(name).isEmpty())
+        && transaction.upgrades().stream()
+            .noneMatch(name -> isOutdated(name, transaction.options()));
   }
 
-  /** With no names for its caches, apt writes none. */
-  private static Set<String> readOutdated(Host host) {
-    Command rehearsal =
-        Command.query(
-            "apt-get",
-            "--simulate",
+  /** With no names for its caches, apt writes none. A release with no lists has nothing newer. */
+  private static Set<String> readOutdated(Host host, List<String> options) {
+    List<String> rehearsal =
+        List.of(
             "--option=Dir::Cache::pkgcache=",
             "--option=Dir::Cache::srcpkgcache=",
+            "--simulate",
             "dist-upgrade");
-    return namesIn(host.run(rehearsal).output("see `apt-get check` on the node"), "Inst")
+    Outcome outcome =
+        host.run(Command.query(command(command(List.of("apt-get"), options), rehearsal)));
+    if (outcome.stderr().contains("is invalid for APT::Default-Release")) {
+      return Set.of();
+    }
+    return namesIn(outcome.output("check `options`, and `apt-get check` on the node"), "Inst")
         .collect(Collectors.toSet());
   }
 

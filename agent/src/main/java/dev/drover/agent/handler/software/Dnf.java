@@ -14,17 +14,37 @@ import java.util.stream.Collectors;
 
 /** Fedora, RHEL and their kin, with dnf 4 or 5. */
 final class Dnf implements PackageManager {
+  /** The options that decide which versions dnf may take. */
+  private static final Set<String> CHOOSING =
+      Set.of(
+          "--repo",
+          "--repoid",
+          "--repofrompath",
+          "--enablerepo",
+          "--enable-repo",
+          "--disablerepo",
+          "--disable-repo",
+          "--exclude",
+          "-x",
+          "--disableexcludes",
+          "--releasever",
+          "--setopt",
+          "--security");
+
+  private static final Pattern NO_LISTS =
+      Pattern.compile("no cache|Unknown repo|No matching repositories");
+
   private final Host host;
   private final PackageTool tool;
   private final Survey<Inventory> inventory;
-  private final Survey<Set<String>> outdated;
+  private final Upgrades upgrades;
 
   Dnf(Host host) {
     this.host = host;
     this.tool =
         new PackageTool(host, "already locked by \\d+|Failed to obtain rpm transaction lock");
     this.inventory = new Survey<>(host, () -> Rpm.inventory(host));
-    this.outdated = new Survey<>(host, () -> readOutdated(host));
+    this.upgrades = new Upgrades(host, options -> readOutdated(host, options));
   }
 
   /** Whether either form of versionlock's list names the package. */
@@ -42,8 +62,8 @@ final class Dnf implements PackageManager {
   }
 
   @Override
-  public Set<String> outdated() {
-    return outdated.get();
+  public boolean isOutdated(String name, List<String> options) {
+    return upgrades.with(Upgrades.only(CHOOSING, options)).contains(name);
   }
 
   @Override
@@ -117,18 +137,13 @@ final class Dnf implements PackageManager {
         "check the repository's `url`");
   }
 
-  /** A node that has never fetched its lists knows of nothing newer. */
-  private static Set<String> readOutdated(Host host) {
-    Outcome outcome =
-        host.run(
-            Command.query(
-                "dnf",
-                "--cacheonly",
-                "--quiet",
-                "repoquery",
-                "--upgrades",
-                "--queryformat=%{name}\n"));
-    return !outcome.ok() && outcome.stderr().contains("no cache")
+  /** A node that has never fetched its lists knows of nothing newer. A query ignores holds. */
+  private static Set<String> readOutdated(Host host, List<String> options) {
+    List<String> query =
+        List.of(
+            "dnf", "--cacheonly", "--quiet", "repoquery", "--upgrades", "--queryformat=%{name}\n");
+    Outcome outcome = host.run(Command.query(command(query, options)));
+    return !outcome.ok() && NO_LISTS.matcher(outcome.stderr()).find()
         ? Set.of()
         : outcome.output("see `dnf check-update` on the node").lines().collect(Collectors.toSet());
   }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** dpkg's database, {@code /var/lib/dpkg/status}. */
-record DpkgStatus(Inventory inventory, Set<String> held) {
+record DpkgStatus(Inventory inventory, Set<String> held, String ownArchitecture) {
   private static final Set<String> FIELDS =
       Set.of("Package", "Status", "Version", "Architecture", "Provides");
 
@@ -23,12 +23,19 @@ record DpkgStatus(Inventory inventory, Set<String> held) {
             .map(entry -> entry.getOrDefault("Architecture", ""))
             .findFirst()
             .orElse("");
-    DpkgStatus status = new DpkgStatus(new Inventory(), new HashSet<>());
-    entries.forEach(entry -> status.add(entry, own));
+    DpkgStatus status = new DpkgStatus(new Inventory(), new HashSet<>(), own);
+    entries.forEach(status::add);
     return status;
   }
 
-  private void add(Map<String, String> entry, String ownArchitecture) {
+  /** A name as apt prints it: with its architecture only if that is a foreign one. */
+  String shortName(String name) {
+    return name.endsWith(":all") || name.endsWith(":" + ownArchitecture)
+        ? name.substring(0, name.lastIndexOf(':'))
+        : name;
+  }
+
+  private void add(Map<String, String> entry) {
     List<String> status = Splitter.on(' ').splitToList(entry.getOrDefault("Status", ""));
     if (status.size() != 3 || List.of("not-installed", "config-files").contains(status.get(2))) {
       return;

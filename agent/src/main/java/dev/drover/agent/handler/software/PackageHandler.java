@@ -82,10 +82,7 @@ public final class PackageHandler
     return new Observed(
         found,
         found.filter(installed -> manager.get().isHeld(installed.name())).isPresent(),
-        isLatest(resource)
-            && found
-                .filter(installed -> manager.get().outdated().contains(installed.name()))
-                .isPresent(),
+        isOutdated(resource),
         manager.get().booted().map(inventory -> find(resource, inventory).isPresent()));
   }
 
@@ -188,9 +185,17 @@ public final class PackageHandler
         wanted,
         works.stream()
             .filter(work -> work.observed().outdated)
-            .map(work -> work.resource().getName())
+            .flatMap(work -> work.observed().found.stream())
+            .map(InstalledPackage::name)
             .toList(),
         options);
+  }
+
+  private boolean isOutdated(PackageResource resource) {
+    return isLatest(resource)
+        && find(resource, manager.get().inventory())
+            .filter(found -> manager.get().isOutdated(found.name(), resource.getOptionsList()))
+            .isPresent();
   }
 
   private static boolean shouldBeHeld(Work<PackageResource, Observed, Aspect> work) {

@@ -1,8 +1,8 @@
 package dev.drover.agent.handler.software;
 
 import dev.drover.proto.RepositoryResource;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** What differs between apt, dnf, zypper and rpm-ostree. */
 interface PackageManager {
@@ -14,8 +14,11 @@ interface PackageManager {
     return Optional.empty();
   }
 
-  /** The installed packages that have a newer version in the lists as they were last fetched. */
-  Set<String> outdated();
+  /**
+   * Whether an install with these options would find a newer version of an installed package, in
+   * the lists as they were last fetched. Its own hold makes no difference.
+   */
+  boolean isOutdated(String name, List<String> options);
 
   boolean isHeld(String name);
 

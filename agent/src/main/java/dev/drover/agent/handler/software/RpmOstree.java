@@ -71,7 +71,7 @@ final class RpmOstree implements PackageManager {
   }
 
   @Override
-  public Set<String> outdated() {
+  public boolean isOutdated(String name, List<String> options) {
     throw unsupported("version");
   }
 

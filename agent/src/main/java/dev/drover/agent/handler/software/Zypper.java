@@ -16,10 +16,13 @@ import java.util.stream.Collectors;
 final class Zypper implements PackageManager {
   private static final Pattern UPDATE = Pattern.compile("<update [^>]*?\\bname=\"([^\"]+)\"");
 
+  /** The options that decide which versions zypper may take. */
+  private static final Set<String> CHOOSING = Set.of("--repo", "-r", "--from");
+
   private final Host host;
   private final PackageTool tool;
   private final Survey<Inventory> inventory;
-  private final Survey<Set<String>> outdated;
+  private final Upgrades upgrades;
   private boolean refreshed;
 
   Zypper(Host host) {
@@ -31,7 +34,7 @@ final class Zypper implements PackageManager {
             // Done, but: a reboot is advised; zypper was updated; another repository was skipped.
             "--property=SuccessExitStatus=102 103 106");
     this.inventory = new Survey<>(host, () -> Rpm.inventory(host));
-    this.outdated = new Survey<>(host, () -> readOutdated(host));
+    this.upgrades = new Upgrades(host, options -> readOutdated(host, options));
   }
 
   @Override
@@ -40,8 +43,14 @@ final class Zypper implements PackageManager {
   }
 
   @Override
-  public Set<String> outdated() {
-    return outdated.get();
+  public boolean isOutdated(String name, List<String> options) {
+    List<String> repositories =
+        Upgrades.only(CHOOSING, options).stream()
+            .map(word -> word.replaceFirst("^--from", "--repo"))
+            .toList();
+    return upgrades
+        .with(isHeld(name) ? command(List.of("--all"), repositories) : repositories)
+        .contains(name);
   }
 
   @Override
@@ -100,8 +109,10 @@ final class Zypper implements PackageManager {
         "check the repository's `url` and `key`");
   }
 
-  private static Set<String> readOutdated(Host host) {
-    Outcome outcome = host.run(Command.query(zypper("--no-refresh", "--xmlout", "list-updates")));
+  private static Set<String> readOutdated(Host host, List<String> options) {
+    Outcome outcome =
+        host.run(
+            Command.query(command(zypper("--no-refresh", "--xmlout", "list-updates"), options)));
     // It still lists the others' updates when a repository has never been fetched.
     String list =
         outcome.stdout().contains("</update-list>")

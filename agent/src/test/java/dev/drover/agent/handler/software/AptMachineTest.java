@@ -20,6 +20,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AptMachineTest extends HandlerContract {
   static final String NO_PACKAGES =
@@ -29,6 +31,8 @@ class AptMachineTest extends HandlerContract {
       """;
   private static final String URL = "http://10.99.0.1:8080/apt";
   private static final String INSTALL = "apt-get -qq update; apt-get -qq install ";
+  private static final String HELLO_VERSION = "cat /usr/share/lab-hello/version";
+  private static final String PINS = "/etc/apt/preferences.d/lab";
 
   private Machine machine;
   private String extraKey = "";
@@ -36,7 +40,7 @@ class AptMachineTest extends HandlerContract {
 
   @AfterEach
   void removeThePackages() {
-    machine.sh(NO_PACKAGES);
+    machine.sh(NO_PACKAGES + "rm -f " + PINS);
   }
 
   @BeforeEach
@@ -94,10 +98,70 @@ class AptMachineTest extends HandlerContract {
     };
 
     assertThat(results(packages)).containsOnly(RESULT_CHANGED);
-    assertThat(machine.sh("cat /usr/share/lab-hello/version")).isEqualTo("2.0\n");
+    assertThat(machine.sh(HELLO_VERSION)).isEqualTo("2.0\n");
     assertThat(machine.succeeds("test -e /etc/lab-daemon.conf")).isFalse();
     assertThat(host.count("sh apt-get --quiet --yes")).isEqualTo(2);
     assertThat(results(packages)).containsOnly(RESULT_UNCHANGED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aHoldHidesNoNewerVersion(boolean hold) {
+    machine.sh(INSTALL + "lab-hello=1.0; apt-mark hold lab-hello");
+    String latest = "package {name: 'lab-hello' version: 'latest' hold: " + hold + "}";
+
+    assertThat(apply("package {name: 'lab-hello' version: 'latest'}").get(0).getMessage())
+        .contains("is held");
+    assertThat(results(latest)).containsExactly(RESULT_CHANGED);
+    assertThat(machine.sh(HELLO_VERSION)).isEqualTo("2.0\n");
+    assertThat(machine.succeeds("apt-mark showhold | grep lab-hello")).isEqualTo(hold);
+    assertThat(results(latest)).containsExactly(RESULT_UNCHANGED);
+  }
+
+  @Test
+  void optionsDecideWhichVersionIsTheLatest() {
+    machine.sh(INSTALL + "lab-hello=1.0");
+    machine.sh("printf 'Package: *\\nPin: release a=lab\\nPin-Priority: 1\\n' >" + PINS);
+    String latest = "package {name: 'lab-hello' version: 'latest' %s}";
+
+    assertThat(results(latest.formatted(""))).containsExactly(RESULT_UNCHANGED);
+    assertThat(results(latest.formatted("options: '--target-release=unfetched'")))
+        .containsExactly(RESULT_UNCHANGED);
+    assertThat(results(latest.formatted("options: '--target-release=lab'")))
+        .containsExactly(RESULT_CHANGED);
+    assertThat(machine.sh(HELLO_VERSION)).isEqualTo("2.0\n");
+  }
+
+  @Test
+  void anUpgradeThatCannotBeFetchedFailsWithItsCause() {
+    machine.sh(INSTALL + "lab-hello=1.0");
+    machine.sh(
+        """
+        cd "$(mktemp -d)"; chmod 755 .
+        apt-cache show lab-hello=2.0 | sed 's/^Version: .*/Version: 3.0/' >Packages
+        echo "deb [trusted=yes] file:$PWD ./" >/etc/apt/sources.list.d/hollow.list
+        apt-get -qq update
+        """);
+
+    ResourceReport report = apply("package {name: 'lab-hello' version: 'latest'}").get(0);
+
+    assertThat(report.getResult()).isEqualTo(RESULT_FAILED);
+    assertThat(report.getMessage()).contains("Failed to fetch", "File not found");
+  }
+
+  @Test
+  void aNameWithItsArchitectureIsUpgradedAndKept() {
+    machine.sh(INSTALL + "lab-hello=1.0 lab-application");
+
+    List<ResourceReport> reports =
+        apply(
+            "package {name: 'lab-hello:all' version: 'latest'}",
+            "package {name: 'lab-application:all'}",
+            "package {name: 'lab-library' state: PRESENCE_ABSENT}");
+
+    assertThat(reports.get(0).getResult()).isEqualTo(RESULT_CHANGED);
+    assertThat(machine.sh(HELLO_VERSION)).isEqualTo("2.0\n");
+    assertThat(reports.get(2).getMessage()).contains("would remove lab-application");
   }
 
   @Test

@@ -64,4 +64,15 @@ class DpkgStatusTest {
     assertThat(inventory.satisfies(new Install(name, Optional.ofNullable(version))))
         .isEqualTo(satisfied);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mawk, mawk",
+    "mawk:amd64, mawk",
+    "unfinished:all, unfinished",
+    "libc6:i386, libc6:i386"
+  })
+  void onlyAForeignArchitectureStaysInAShortName(String name, String shortName) {
+    assertThat(DpkgStatus.parse(STATUS.lines().iterator()).shortName(name)).isEqualTo(shortName);
+  }
 }

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -120,11 +121,12 @@ class RpmMachineTest extends HandlerContract {
 
   @ParameterizedTest
   @EnumSource
-  void theLatestVersionReplacesAnOlderOne(Tool tool) {
+  void theLatestVersionReplacesAnOlderOneThatWasHeld(Tool tool) {
     machine.sh(tool.start);
     apply("name: 'lab-hello' version: '1.0'");
+    machine.sh(tool == Tool.DNF ? "dnf versionlock add lab-hello" : "zypper addlock lab-hello");
     String latest =
-        "name: 'lab-hello' version: 'latest' options: '%s'"
+        "name: 'lab-hello' version: 'latest' hold: false options: '%s'"
             .formatted(tool == Tool.DNF ? "--enablerepo=lab" : "--no-recommends");
 
     assertThat(apply(latest)).extracting(ResourceReport::getResult).containsExactly(RESULT_CHANGED);
@@ -132,6 +134,36 @@ class RpmMachineTest extends HandlerContract {
     assertThat(apply(latest))
         .extracting(ResourceReport::getResult)
         .containsExactly(RESULT_UNCHANGED);
+  }
+
+  @Test
+  void dnfsOptionsDecideWhichVersionIsTheLatest() {
+    machine.sh(Tool.DNF.start);
+    apply("name: 'lab-hello' version: '1.0'");
+
+    for (String options :
+        List.of(
+            "'--disablerepo=lab'", "['-x', 'lab-hello-2*', '--nodocs']", "'--enablerepo=none'")) {
+      assertThat(apply("name: 'lab-hello' version: 'latest' options: " + options))
+          .as(options)
+          .extracting(ResourceReport::getResult)
+          .containsExactly(RESULT_UNCHANGED);
+    }
+  }
+
+  @Test
+  void zyppersOptionsDecideWhichVersionIsTheLatest() {
+    machine.sh(Tool.ZYPPER.start);
+    apply("name: 'lab-hello' version: '1.0'");
+    machine.sh(
+        "mkdir -p /var/tmp/rpm/empty; zypper addrepo --type plaindir /var/tmp/rpm/empty empty");
+    machine.sh("zypper refresh empty");
+
+    List<ResourceReport> reports =
+        apply("name: 'lab-hello' version: 'latest' options: '--from=empty'");
+    machine.sh("zypper removerepo empty");
+
+    assertThat(reports).extracting(ResourceReport::getResult).containsExactly(RESULT_UNCHANGED);
   }
 
   @ParameterizedTest
