@@ -3,18 +3,21 @@ package dev.drover.controller.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.drover.controller.input.Inputs;
+import dev.drover.controller.manifest.ProbeLayers.Said;
+import dev.drover.controller.manifest.ProbeLayers.Variant;
 import dev.drover.controller.manifest.layer.Layer;
 import dev.drover.controller.manifest.layer.Layers;
 import dev.drover.controller.manifest.problem.Position;
+import dev.drover.controller.manifest.problem.Problem;
 import dev.drover.controller.manifest.problem.Problems;
 import dev.drover.controller.manifest.render.FactValues;
 import dev.drover.controller.manifest.render.Renderer;
 import dev.drover.controller.manifest.render.Truth;
 import dev.drover.controller.manifest.schema.Decoder;
-import dev.drover.controller.manifest.schema.Shape;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Mapping.Entry;
 import dev.drover.controller.manifest.tree.Pending;
+import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import dev.drover.controller.template.Scope;
 import dev.drover.controller.template.Unknown;
@@ -32,8 +35,6 @@ import java.util.function.Function;
 
 /** The questions for one node. They may read its facts, but no secret and no other answer. */
 final class NodeProbes {
-  private static final Shape SHAPE = Shape.of(Probe.getDescriptor());
-
   /** What one declaration asks, by the keys under which the answers come back. */
   private record Questions(Map<String, Probe> byKey, boolean looped) {}
 
@@ -41,6 +42,7 @@ final class NodeProbes {
   private final Map<String, Optional<Questions>> declared = new TreeMap<>();
 
   private final Map<String, Position> positions = new HashMap<>();
+  private final List<Problem> clashes = new ArrayList<>();
   private final Renderer renderer;
   private final Decoder decoder;
 
@@ -51,7 +53,7 @@ final class NodeProbes {
     this.renderer = renderer;
     this.decoder = Decoder.ofWhole(inputs, problems);
     Function<Layer, Truth> conditions = layers.conditions(renderer.quiet());
-    Map<String, Entry> entries = new LinkedHashMap<>();
+    Map<String, ProbeLayers> byName = new LinkedHashMap<>();
     for (Layer layer : layers.all()) {
       Optional<Value> written = layer.settings().get("probes");
       if (written.isPresent() && conditions.apply(layer) != Truth.FALSE) {
@@ -59,17 +61,20 @@ final class NodeProbes {
         if (names instanceof Pending) {
           renderer.requireKnown(names, "the names of `probes`");
         }
-        Mapping.expect(names, "`probes`", problems)
-            .entries()
-            .forEach(entry -> entries.put(entry.name(), entry));
+        for (Entry entry : Mapping.expect(names, "`probes`", problems).entries()) {
+          byName
+              .computeIfAbsent(entry.name(), name -> new ProbeLayers(layers))
+              .add(
+                  new Said(
+                      layer, conditions.apply(layer) == Truth.TRUE, fieldsOf(entry, problems)));
+        }
       }
     }
-    entries.forEach(
-        (name, entry) ->
-            add(
-                name,
-                Mapping.expect(renderer.outline(entry.value()), "a probe", problems)
-                    .at(entry.key().position())));
+    byName.forEach(
+        (name, probe) -> {
+          add(name, probe.merged());
+          findClash(name, probe.variants());
+        });
   }
 
   /** Those that are known, by the keys of their answers. */
@@ -81,6 +86,7 @@ final class NodeProbes {
 
   /** For when the node's facts are there, so that nothing more will become known. */
   void requireKnown(Problems problems) {
+    clashes.forEach(problems::add);
     declared.forEach(
         (name, questions) -> {
           if (questions.isEmpty()) {
@@ -115,12 +121,49 @@ final class NodeProbes {
     return questions.looped() ? answers : answers.get(0);
   }
 
+  /** A probe that is one expression, and not known, is a probe of which the command is not. */
+  private Mapping fieldsOf(Entry probe, Problems problems) {
+    Position position = probe.key().position();
+    Value fields = renderer.outline(probe.value());
+    return fields instanceof Pending
+        ? new Mapping(List.of(new Entry(Text.literal("run", position), fields)), position)
+        : Mapping.expect(fields, "a probe", problems).at(position);
+  }
+
   private void add(String name, Mapping written) {
-    Truth asked = written.get("when").map(renderer::test).orElse(Truth.TRUE);
+    Truth asked = isAsked(written);
     if (asked != Truth.FALSE) {
       positions.put(name, written.position());
       declared.put(name, asked == Truth.TRUE ? questionsOf(name, written) : Optional.empty());
     }
+  }
+
+  private Truth isAsked(Mapping written) {
+    return written.get("when").map(renderer::test).orElse(Truth.TRUE);
+  }
+
+  /** All probes are asked at once, so no answer can choose between two questions of one name. */
+  private void findClash(String name, List<Variant> variants) {
+    Function<Variant, Optional<Questions>> asked =
+        variant ->
+            isAsked(variant.fields()) == Truth.TRUE
+                ? questionsOf(name, variant.fields())
+                : Optional.empty();
+    variants.stream()
+        .skip(1)
+        .filter(other -> !asked.apply(other).equals(asked.apply(variants.get(0))))
+        .findFirst()
+        .ifPresent(
+            other ->
+                clashes.add(
+                    new Problem(
+                        other.position(),
+                        "the probe `%s` differs here and at %s, and whether the role `%s` counts is not known when probes are asked"
+                            .formatted(
+                                name,
+                                variants.get(0).position(),
+                                other.layer().role().orElseThrow()),
+                        "give each probe its own name")));
   }
 
   private Optional<Questions> questionsOf(String name, Mapping written) {
@@ -144,7 +187,7 @@ final class NodeProbes {
       return Optional.empty();
     }
     Probe.Builder probe = Probe.newBuilder();
-    decoder.decode(SHAPE, fields, probe);
+    decoder.decode(ProbeLayers.SHAPE, fields, probe);
     return Optional.of(probe.build());
   }
 }

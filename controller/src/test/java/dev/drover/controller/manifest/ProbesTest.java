@@ -64,6 +64,70 @@ final class ProbesTest extends SiteFixture {
         .contains("a probe cannot depend on a secret, another probe");
   }
 
+  @Test
+  void aNodeAmendsItsRolesProbesFieldByField() {
+    Site site =
+        site(
+            """
+            roles:
+              r:
+                probes:
+                  relaxed: {run: [a], required: true}
+                  other: {run: [a], required: true}
+                  skipped: {run: [a], when: facts.arch == 'x86_64'}
+                  displaced: {run: [a], for_each: "['b']"}
+            """
+                + node(
+                    """
+                    roles: [r]
+                    probes:
+                      relaxed: {required: false}
+                      other: {run: [b]}
+                      skipped: {run: [b]}
+                      displaced: {path: "/{{ item }}"}
+                    """));
+
+    assertThat(site.probes("n", FACTS))
+        .isEqualTo(
+            Map.of(
+                "relaxed", Probe.newBuilder().addRun("a").setRequired(false).build(),
+                "other", Probe.newBuilder().addRun("b").setRequired(true).build(),
+                "displaced[0]", Probe.newBuilder().setPath("/b").build()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"not facts.probes.gpu.ok", "true"})
+  void noAnswerChoosesBetweenTwoProbesOfOneName(String first) {
+    Site site = twoRoles(first, "facts.probes.gpu.ok", "");
+
+    assertThat(problemsOf(() -> site.probes("n", FACTS)))
+        .singleElement()
+        .asString()
+        .contains("the probe `version` differs", "the role `b`");
+  }
+
+  @Test
+  void aFactOrTheNodeMayChooseBetweenThem() {
+    Site byFact = twoRoles("facts.arch == 'arm'", "facts.arch != 'arm'", "");
+    Site byNode = twoRoles("not facts.probes.gpu.ok", "facts.probes.gpu.ok", "version: {run: [c]}");
+
+    assertThat(byFact.probes("n", FACTS))
+        .containsEntry("version", Probe.newBuilder().addRun("a").build());
+    assertThat(byNode.probes("n", FACTS))
+        .containsEntry("version", Probe.newBuilder().addRun("c").build());
+  }
+
+  private Site twoRoles(String first, String second, String own) {
+    return site(
+        """
+        roles:
+          a: {when: "%s", probes: {version: {run: [a]}}}
+          b: {when: "%s", probes: {version: {run: [b]}}}
+        """
+                .formatted(first, second)
+            + node("roles: [a, b]\nprobes: {gpu: {path: /dev/gpu}, " + own + "}"));
+  }
+
   private static Resource first(Site site, Map<String, ProbeResult> answers) {
     Facts facts = FACTS.toBuilder().putAllProbes(answers).build();
     return site.compile("n", new Knowledge(Optional.of(facts), Map.of())).state().getResources(0);
