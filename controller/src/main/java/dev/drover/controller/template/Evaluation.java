@@ -23,23 +23,19 @@ final class Evaluation extends SimpleContext {
   private final Scope scope;
   private final @Nullable TemplateFile file;
 
-  /** The template that included this one, and whose own variables and macros it sees. */
-  private final @Nullable Evaluation includer;
-
-  private @Nullable Interpreter interpreter;
+  private Locals locals;
   private Dialect dialect = Dialect.USUAL;
-  private boolean imported;
   private int line = 1;
 
+  /**
+   * @param inherited the names of the template that includes or imports this one
+   */
   Evaluation(
-      Rendering rendering,
-      Scope scope,
-      @Nullable TemplateFile file,
-      @Nullable Evaluation includer) {
+      Rendering rendering, Scope scope, @Nullable TemplateFile file, @Nullable Locals inherited) {
     this.rendering = rendering;
     this.scope = scope;
     this.file = file;
-    this.includer = includer;
+    this.locals = new Locals(inherited);
   }
 
   /** For an expression that reads no name and no file. */
@@ -48,10 +44,10 @@ final class Evaluation extends SimpleContext {
     return new Evaluation(rendering, Scope.of(Map.of()), null, null);
   }
 
-  /** The run of another file, which sees this one's names or none at all. */
+  /** The run of another file, which sees this one's names as they are now, or none at all. */
   Evaluation of(TemplateFile other, boolean withContext) {
     return withContext
-        ? new Evaluation(rendering, scope, other, this)
+        ? new Evaluation(rendering, scope, other, locals.snapshot())
         : new Evaluation(rendering, Scope.of(Map.of()), other, null);
   }
 
@@ -109,12 +105,9 @@ final class Evaluation extends SimpleContext {
 
   /** A variable of the template's own, or one of the scope's that is yet to be admitted. */
   Object peek(String name) {
-    Object local = interpreter == null ? null : interpreter.getContext().get(name);
+    Object local = locals.find(name);
     if (local != null) {
       return new Admitted(local);
-    }
-    if (includer != null) {
-      return includer.peek(name);
     }
     Object value = scope.find(name);
     if (value == null && name.equals("vars")) {
@@ -125,8 +118,23 @@ final class Evaluation extends SimpleContext {
 
   /** The macro that the template has defined, imported or been included beside. */
   @Nullable Macro macro(String name) {
-    Macro own = interpreter == null ? null : interpreter.macro(name);
-    return own != null || includer == null ? own : includer.macro(name);
+    return locals.find(name) instanceof Macro macro ? macro : null;
+  }
+
+  /** The names of the block that is running. */
+  Locals locals() {
+    return locals;
+  }
+
+  /** Runs a block that is written within {@code outer}. What it sets ends with it. */
+  <T> T within(Locals outer, Function<Locals, T> block) {
+    Locals before = locals;
+    locals = new Locals(outer);
+    try {
+      return block.apply(locals);
+    } finally {
+      locals = before;
+    }
   }
 
   /** A value of the scope as an expression sees it. */
@@ -197,23 +205,6 @@ final class Evaluation extends SimpleContext {
 
   void moveTo(int line) {
     this.line = line;
-  }
-
-  @Nullable Interpreter interpreter() {
-    return interpreter;
-  }
-
-  /** Whether its macros may be called after it has run, so that it keeps its interpreter. */
-  boolean isImported() {
-    return imported;
-  }
-
-  void markImported() {
-    imported = true;
-  }
-
-  void runIn(@Nullable Interpreter interpreter) {
-    this.interpreter = interpreter;
   }
 
   /** Jinjava's {@code or} and {@code if} nodes convert to a boolean, and nothing else does. */

@@ -39,6 +39,15 @@ final class ExpressionParser extends ExtendedParser {
   /** What stands in a {@code for} tag: {@code names in items if condition}. */
   record Loop(List<String> names, AstNode items, @Nullable AstNode condition) {}
 
+  /** What stands in a {@code set} tag. With no {@code =}, the value filters the tag's body. */
+  record Assignment(List<Target> targets, AstNode value, boolean ofBody) {}
+
+  /** A name, or {@code name.attribute}. */
+  record Target(String name, @Nullable String attribute) {}
+
+  /** What stands in a {@code macro} tag. */
+  record Heading(String name, List<String> parameters, Map<String, AstNode> defaults) {}
+
   private final String source;
 
   private ExpressionParser(String source) {
@@ -54,6 +63,16 @@ final class ExpressionParser extends ExtendedParser {
   static Loop loop(String source) {
     ExpressionParser parser = new ExpressionParser(source);
     return parser.whole(parser::loopClause);
+  }
+
+  static Assignment assignment(String source) {
+    ExpressionParser parser = new ExpressionParser(source);
+    return parser.whole(parser::setClause);
+  }
+
+  static Heading heading(String source) {
+    ExpressionParser parser = new ExpressionParser(source);
+    return parser.whole(parser::macroClause);
   }
 
   /** What stands in a {@code with} tag: {@code name = value}, any number of times. */
@@ -98,16 +117,48 @@ final class ExpressionParser extends ExtendedParser {
   }
 
   private Loop loopClause() throws ScanException, ParseException {
-    boolean bracketed = accept("(");
-    List<String> names = new ArrayList<>();
+    List<String> names = targets(this::name);
+    expect("in");
+    return new Loop(names, or(true), accept("if") ? expr(true) : null);
+  }
+
+  private Assignment setClause() throws ScanException, ParseException {
+    List<Target> targets = targets(() -> new Target(name(), accept(".") ? name() : null));
+    if (!accept("=")) {
+      return new Assignment(targets, filtersOn(Lookup.name(FilterTag.BODY)), true);
+    }
+    List<AstNode> items = new ArrayList<>();
     do {
-      names.add(name());
+      items.add(expr(true));
+    } while (accept(","));
+    return new Assignment(targets, items.size() == 1 ? items.get(0) : tuple(items), false);
+  }
+
+  private <T> List<T> targets(Rule<T> target) throws ScanException, ParseException {
+    boolean bracketed = accept("(");
+    List<T> targets = new ArrayList<>();
+    do {
+      targets.add(target.parse());
     } while (accept(","));
     if (bracketed) {
       expect(")");
     }
-    expect("in");
-    return new Loop(names, or(true), accept("if") ? expr(true) : null);
+    return targets;
+  }
+
+  private Heading macroClause() throws ScanException, ParseException {
+    String name = name();
+    expect("(");
+    Map<String, AstNode> defaults = new LinkedHashMap<>();
+    Rule<String> parameter =
+        () -> {
+          String each = name();
+          if (accept("=")) {
+            defaults.put(each, expr(true));
+          }
+          return each;
+        };
+    return new Heading(name, separated(")", parameter), defaults);
   }
 
   /** {@code a if b}, with no {@code else}, prints nothing when it is false. */
@@ -155,7 +206,11 @@ final class ExpressionParser extends ExtendedParser {
   }
 
   private AstNode filtered() throws ScanException, ParseException {
-    AstNode value = signed();
+    return filtersOn(signed());
+  }
+
+  private AstNode filtersOn(AstNode subject) throws ScanException, ParseException {
+    AstNode value = subject;
     while (true) {
       if (accept("|")) {
         Builtin filter = Filters.ALL.get(qualifiedName());
@@ -234,6 +289,10 @@ final class ExpressionParser extends ExtendedParser {
       }
       items.addAll(separated(")", () -> expr(true)));
     }
+    return tuple(items);
+  }
+
+  private static AstNode tuple(List<AstNode> items) {
     return new Computed(evaluation -> new Tuple(evaluation.values(items)));
   }
 

@@ -44,27 +44,19 @@ final class FileTag implements Tag {
     }
     TemplateFile file = found.orElseThrow(() -> Lookups.missing("templates", wanted));
     Evaluation other = evaluation.of(file, clause.withContext());
-    boolean includes = name.equals("include");
-    if (!includes) {
-      other.markImported();
-    }
     Supplier<String> run =
         () -> rendering.templates().parseIncluded(file.text(), evaluation.dialect()).run(other);
     String text = rendering.descend(() -> other.placing(run));
-    Interpreter library = other.interpreter();
-    bind(
-        clause,
-        library == null ? Map.of() : library.exports(),
-        interpreter.getContext().getScope());
-    return includes ? text : "";
+    bind(clause, other.locals().exports(), evaluation.locals());
+    return name.equals("include") ? text : "";
   }
 
-  private void bind(FileClause clause, Map<String, Object> exports, Map<String, Object> locals) {
+  private void bind(FileClause clause, Map<String, Object> exports, Locals locals) {
     clause
         .names()
         .forEach(
             (alias, original) ->
-                locals.put(
+                locals.set(
                     alias,
                     name.equals("import")
                         ? new Library(exports)

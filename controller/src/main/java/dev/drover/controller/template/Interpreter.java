@@ -12,25 +12,20 @@ import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.MissingEndTagException;
 import com.hubspot.jinjava.interpret.OutputTooBigException;
 import com.hubspot.jinjava.interpret.TemplateError;
-import com.hubspot.jinjava.lib.fn.MacroFunction;
 import com.hubspot.jinjava.lib.tag.IfTag;
 import com.hubspot.jinjava.tree.Node;
 import com.hubspot.jinjava.tree.TagNode;
 import com.hubspot.jinjava.tree.output.RenderedOutputNode;
 import com.hubspot.jinjava.tree.parse.ExpressionToken;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Jinjava's interpreter, made to stop at the first error and to take its expressions from {@link
- * ExpressionParser}. One is costly to make, so idle ones are kept.
+ * ExpressionParser}. Names are kept in {@link Locals}, not in its context. One is costly to make,
+ * so idle ones are kept.
  */
 final class Interpreter extends JinjavaInterpreter {
   private static final Jinjava JINJAVA = configure();
@@ -38,7 +33,6 @@ final class Interpreter extends JinjavaInterpreter {
 
   private @Nullable Program program;
   private @Nullable Evaluation evaluation;
-  private int macroDepth;
 
   private Interpreter() {
     super(JINJAVA, new Context(JINJAVA.getGlobalContext()), JINJAVA.getGlobalConfig());
@@ -54,19 +48,20 @@ final class Interpreter extends JinjavaInterpreter {
     Interpreter interpreter = idle != null ? idle : new Interpreter();
     interpreter.program = program;
     interpreter.evaluation = evaluation;
-    evaluation.runIn(interpreter);
-    StringBuilder text = new StringBuilder();
     try {
-      return unwrapping(
-          () -> {
-            interpreter.renderInto(text, nodes);
-            return text.toString();
-          });
-    } finally {
-      if (!evaluation.isImported()) {
-        evaluation.runIn(null);
-        interpreter.release();
+      return interpreter.textOf(nodes);
+    } catch (OutputTooBigException e) {
+      throw Limits.tooMuchText();
+    } catch (InterpretException e) {
+      // Jinjava wraps whatever passes through a tag.
+      if (e.getCause() != null) {
+        Throwables.throwIfUnchecked(e.getCause());
       }
+      throw new TemplateFailure(e.getLineNumber(), "cannot read this tag", "check its spelling");
+    } finally {
+      interpreter.program = null;
+      interpreter.evaluation = null;
+      IDLE.push(interpreter);
     }
   }
 
@@ -78,52 +73,16 @@ final class Interpreter extends JinjavaInterpreter {
     return requireNonNull(evaluation);
   }
 
+  String textOf(List<Node> nodes) {
+    StringBuilder text = new StringBuilder();
+    renderInto(text, nodes);
+    return text.toString();
+  }
+
   void renderInto(StringBuilder text, List<Node> nodes) {
     for (Node node : nodes) {
       text.append(node.render(this).getValue());
       Limits.requireCharacters(text.length());
-    }
-  }
-
-  /** A macro that the template has defined, or has imported under this name. */
-  @Nullable Macro macro(String name) {
-    MacroFunction defined = getContext().getGlobalMacro(name);
-    if (defined != null) {
-      return new Macro(this, defined);
-    }
-    return getContext().get(name) instanceof Macro imported ? imported : null;
-  }
-
-  /** What the template has defined at its top level, but for names with a leading underscore. */
-  Map<String, Object> exports() {
-    Map<String, Object> exports = new TreeMap<>(getContext().getScope());
-    getContext()
-        .getGlobalMacros()
-        .forEach((name, macro) -> exports.put(name, new Macro(this, macro)));
-    exports.keySet().removeIf(name -> name.startsWith("_"));
-    return exports;
-  }
-
-  Object callMacro(MacroFunction macro, Arguments<Object> arguments) {
-    evaluation().step();
-    if (++macroDepth > Limits.MACRO_DEPTH) {
-      throw new Mistake(
-          "macros call each other more than " + Limits.MACRO_DEPTH + " deep", "end the recursion");
-    }
-    Map<String, Object> bound =
-        new Signature(macro.getName(), macro.getArguments(), 0, false).bind(arguments);
-    macro
-        .getDefaults()
-        .forEach(
-            (name, value) -> bound.putIfAbsent(name, value != null ? value : new Undefined(name)));
-    int line = evaluation().line();
-    try (var current = closeablePushCurrent(this).get()) {
-      Supplier<Object> body =
-          () -> macro.doEvaluate(bound, new LinkedHashMap<>(), new ArrayList<>());
-      Object text = evaluation().placing(() -> unwrapping(body));
-      evaluation().moveTo(line);
-      macroDepth--;
-      return text;
     }
   }
 
@@ -146,34 +105,6 @@ final class Interpreter extends JinjavaInterpreter {
     throw new TemplateFailure(error.getLineno(), problem, "close each tag in turn");
   }
 
-  private void release() {
-    program = null;
-    evaluation = null;
-    macroDepth = 0;
-    // An overflow of the stack may have kept a tag from leaving its scope.
-    if (getScopeDepth() == 1) {
-      getContext().getScope().clear();
-      IDLE.push(this);
-    }
-  }
-
-  /** Jinjava wraps whatever passes through a tag. */
-  private static <T> T unwrapping(Supplier<T> rendering) {
-    try {
-      return rendering.get();
-    } catch (OutputTooBigException e) {
-      throw Limits.tooMuchText();
-    } catch (InterpretException e) {
-      if (e.getCause() != null) {
-        Throwables.throwIfUnchecked(e.getCause());
-      }
-      throw new TemplateFailure(
-          e.getLineNumber(),
-          "cannot read this tag",
-          "write `set NAME = VALUE`, with a value for each name, or `macro NAME(PARAMETERS)`");
-    }
-  }
-
   private static Jinjava configure() {
     LegacyOverrides asJinja =
         LegacyOverrides.newBuilder()
@@ -191,6 +122,8 @@ final class Interpreter extends JinjavaInterpreter {
     jinjava.registerTag(new LoopTag());
     jinjava.registerTag(new FilterTag());
     jinjava.registerTag(new WithTag());
+    jinjava.registerTag(new SetTag());
+    jinjava.registerTag(new MacroTag());
     FileClause.TAGS.forEach(name -> jinjava.registerTag(new FileTag(name)));
     jinjava.getGlobalContext().setExpressionStrategy(Interpreter::print);
     return jinjava;

@@ -7,7 +7,6 @@ import com.hubspot.jinjava.tree.Node;
 import com.hubspot.jinjava.tree.TagNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,11 @@ final class LoopTag implements Tag {
   public String interpret(TagNode tag, JinjavaInterpreter running) {
     Interpreter interpreter = (Interpreter) running;
     Evaluation evaluation = interpreter.evaluation();
+    return evaluation.within(evaluation.locals(), locals -> run(tag, locals, interpreter));
+  }
+
+  private static String run(TagNode tag, Locals locals, Interpreter interpreter) {
+    Evaluation evaluation = interpreter.evaluation();
     ExpressionParser.Loop loop = interpreter.program().loop(tag.getHelpers());
     List<Node> children = tag.getChildren();
     int otherwise = Iterables.indexOf(children, child -> child.getName().equals("else"));
@@ -31,25 +35,22 @@ final class LoopTag implements Tag {
     evaluation.moveTo(tag.getLineNumber());
     List<?> all = Values.list(evaluation.value(loop.items()));
     StringBuilder text = new StringBuilder();
-    try (var scope = interpreter.enterNonStackingScope()) {
-      Map<String, Object> locals = interpreter.getContext().getScope();
-      List<Object> items = chosen(all, loop, locals, evaluation);
-      for (int index = 0; index < items.size(); index++) {
-        evaluation.moveTo(tag.getLineNumber());
-        assign(loop.names(), items.get(index), locals);
-        locals.put("loop", new ScopeMap(new Turn(items, index), evaluation));
-        interpreter.renderInto(text, body);
-      }
-      if (items.isEmpty()) {
-        locals.clear();
-        interpreter.renderInto(text, children.subList(body.size(), children.size()));
-      }
+    List<Object> items = chosen(all, loop, locals, evaluation);
+    for (int index = 0; index < items.size(); index++) {
+      evaluation.moveTo(tag.getLineNumber());
+      assign(loop.names(), items.get(index), locals);
+      locals.set("loop", new ScopeMap(new Turn(items, index), evaluation));
+      interpreter.renderInto(text, body);
+    }
+    if (items.isEmpty()) {
+      locals.clear();
+      interpreter.renderInto(text, children.subList(body.size(), children.size()));
     }
     return text.toString();
   }
 
   private static List<Object> chosen(
-      List<?> all, ExpressionParser.Loop loop, Map<String, Object> locals, Evaluation evaluation) {
+      List<?> all, ExpressionParser.Loop loop, Locals locals, Evaluation evaluation) {
     AstNode condition = loop.condition();
     List<Object> chosen = new ArrayList<>();
     for (Object item : all) {
@@ -65,7 +66,7 @@ final class LoopTag implements Tag {
   }
 
   /** Starts a turn afresh: what one turn sets, the next does not see. */
-  private static void assign(List<String> names, Object item, Map<String, Object> locals) {
+  private static void assign(List<String> names, Object item, Locals locals) {
     locals.clear();
     List<?> values = names.size() == 1 ? List.of(item) : Values.list(item);
     if (values.size() != names.size()) {
@@ -74,7 +75,7 @@ final class LoopTag implements Tag {
           "to loop over a map's keys and values, use `.items()`");
     }
     for (int index = 0; index < names.size(); index++) {
-      locals.put(names.get(index), values.get(index));
+      locals.set(names.get(index), values.get(index));
     }
   }
 

@@ -14,14 +14,16 @@ record Network(BigInteger address, int prefix, int bits) {
   private static final Pattern FORM =
       Pattern.compile("([0-9a-fA-F.:]+)(?:/(?:([0-9]{1,3})|([0-9.]+)))?");
 
+  /** What stands before the 32 bits of an IPv4 address that is mapped into IPv6. */
+  private static final BigInteger MAPPED = BigInteger.valueOf(0xffff);
+
   /** Reads an address, which may have a prefix length or a netmask after a slash. */
   static Optional<Network> parse(String text) {
     Matcher parts = FORM.matcher(text);
     if (!parts.matches() || !InetAddresses.isInetAddress(parts.group(1))) {
       return Optional.empty();
     }
-    byte[] bytes = InetAddresses.forString(parts.group(1)).getAddress();
-    Network host = new Network(new BigInteger(1, bytes), bytes.length * 8, bytes.length * 8);
+    Network host = host(parts.group(1));
     if (parts.group(3) != null) {
       return IntStream.rangeClosed(0, host.bits)
           .mapToObj(host::withPrefix)
@@ -31,6 +33,15 @@ record Network(BigInteger address, int prefix, int bits) {
     return Optional.of(
             parts.group(2) == null ? host : host.withPrefix(Integer.parseInt(parts.group(2))))
         .filter(network -> network.prefix <= network.bits);
+  }
+
+  /** Java takes a mapped address for the IPv4 address in it. */
+  private static Network host(String text) {
+    byte[] bytes = InetAddresses.forString(text).getAddress();
+    BigInteger address = new BigInteger(1, bytes);
+    return text.contains(":")
+        ? new Network(bytes.length == 4 ? MAPPED.shiftLeft(32).or(address) : address, 128, 128)
+        : new Network(address, 32, 32);
   }
 
   BigInteger size() {
@@ -59,10 +70,18 @@ record Network(BigInteger address, int prefix, int bits) {
             + ".ip6.arpa.";
   }
 
-  /** Any address of its family, as text. */
+  /** Any address of its family, as text. An IPv4 address within an IPv6 one keeps its dots. */
   String text(BigInteger any) {
-    return InetAddresses.toAddrString(
-        bits == 32 ? InetAddresses.fromIPv4BigInteger(any) : InetAddresses.fromIPv6BigInteger(any));
+    String dotted = InetAddresses.toAddrString(InetAddresses.fromInteger(any.intValue()));
+    if (bits == 32) {
+      return dotted;
+    }
+    if (any.shiftRight(32).equals(MAPPED)) {
+      return "::ffff:" + dotted;
+    }
+    return any.bitLength() > 16 && any.bitLength() <= 32
+        ? "::" + dotted
+        : InetAddresses.toAddrString(InetAddresses.fromIPv6BigInteger(any));
   }
 
   String withLength(BigInteger any) {

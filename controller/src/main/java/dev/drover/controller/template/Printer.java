@@ -57,7 +57,7 @@ final class Printer {
     } else if (value instanceof Double real) {
       out.append(fraction(real));
     } else {
-      out.append(Values.isNumber(value) ? value : "None");
+      out.append(Values.isNumber(value) || value instanceof Macro ? value : "None");
     }
     Limits.requireCharacters(out.length());
   }

@@ -42,6 +42,8 @@ final class Program implements Function<Evaluation, String> {
   private final Map<String, AstNode> expressions = new ConcurrentHashMap<>();
   private final Map<String, ExpressionParser.Loop> loops = new ConcurrentHashMap<>();
   private final Map<String, Map<String, AstNode>> assignments = new ConcurrentHashMap<>();
+  private final Map<String, ExpressionParser.Assignment> sets = new ConcurrentHashMap<>();
+  private final Map<String, ExpressionParser.Heading> headings = new ConcurrentHashMap<>();
   private final Node root;
 
   Program(List<Segment> segments) {
@@ -65,6 +67,14 @@ final class Program implements Function<Evaluation, String> {
 
   Map<String, AstNode> assignments(String source) {
     return assignments.computeIfAbsent(source, ExpressionParser::assignments);
+  }
+
+  ExpressionParser.Assignment assignment(String source) {
+    return sets.computeIfAbsent(source, ExpressionParser::assignment);
+  }
+
+  ExpressionParser.Heading heading(String source) {
+    return headings.computeIfAbsent(source, ExpressionParser::heading);
   }
 
   private static void checkTagName(Segment tag) {
@@ -109,8 +119,10 @@ final class Program implements Function<Evaluation, String> {
       assignments(clause);
     } else if (name.equals("filter")) {
       expression(FilterTag.expression(clause));
-    } else if (name.equals("set") && clause.contains("=")) {
-      expression("[" + clause.substring(clause.indexOf('=') + 1) + "]");
+    } else if (name.equals("set")) {
+      assignment(clause);
+    } else if (name.equals("macro")) {
+      heading(clause);
     } else if (name.equals("if") || name.equals("elif") || name.equals("do")) {
       expression(clause);
     }

@@ -12,6 +12,7 @@ final class Rendering {
   private boolean secret;
   private int steps;
   private int depth;
+  private int macroDepth;
 
   Rendering(Templates templates, TemplateFiles files) {
     this.templates = templates;
@@ -60,6 +61,18 @@ final class Rendering {
       throw new Mistake(
           "the template loops more than " + Limits.STEPS + " times", "loop over fewer items");
     }
+  }
+
+  /** Runs a macro's body, one level further down. */
+  <T> T callMacro(Supplier<T> body) {
+    step();
+    if (++macroDepth > Limits.MACRO_DEPTH) {
+      throw new Mistake(
+          "macros call each other more than " + Limits.MACRO_DEPTH + " deep", "end the recursion");
+    }
+    T result = body.get();
+    macroDepth--;
+    return result;
   }
 
   /** Runs another template, one level further down. */

@@ -25,11 +25,11 @@ final class WithTag implements Tag {
         .program()
         .assignments(tag.getHelpers())
         .forEach((name, value) -> values.put(name, evaluation.value(value)));
-    try (var scope = interpreter.enterNonStackingScope()) {
-      interpreter.getContext().getScope().putAll(values);
-      StringBuilder body = new StringBuilder();
-      interpreter.renderInto(body, tag.getChildren());
-      return body.toString();
-    }
+    return evaluation.within(
+        evaluation.locals(),
+        locals -> {
+          values.forEach(locals::set);
+          return interpreter.textOf(tag.getChildren());
+        });
   }
 }

@@ -175,6 +175,32 @@ cases:
     - 'False'
   - - '{% macro down(n) %}{{ n }}{{ down(n - 1) if n }}{% endmacro %}{{ down(3) }}'
     - '3210'
+  - - "{% macro m() %}{{ count }}{% endmacro %}{% for count in [443] %}{{ m() }}{% endfor %}{% with count = 1 %}{{ m() }}{% endwith %}"
+    - "33"
+  - - "{% macro inner() %}{{ a is defined }} {{ loop is defined }}{% endmacro %}{% macro outer(a) %}{% for n in [1] %}{{ inner() }}{% endfor %}{% endmacro %}{{ outer(1) }}"
+    - "False False"
+  - - "{% set x = 1 %}{% macro m() %}{{ x }}{% set x = 9 %}{% endmacro %}{{ m() }}{% set x = 2 %}{{ m() }}{{ x }}"
+    - "122"
+  - - "{% for n in numbers %}{% macro m() %}{{ n }}{% endmacro %}{% with n = 0 %}{{ m() }}{% endwith %}{% endfor %} {{ m is defined }}"
+    - "312 False"
+  - - "{% macro m(a, b=[a, (count + 1)] | join(','), c=none) %}{{ b }} {{ c is none }}{% endmacro %}{% for count in [7] %}{{ m(1) }}{% endfor %}"
+    - "1,4 True"
+  - - "{% macro m(l=[]) %}{{ l.append(1) }}{{ l }}{% endmacro %}{{ m() }}{{ m() }}"
+    - "[1][1]"
+  - - "{% set ns = namespace(n=0) %}{% macro m(to) %}{% set to.n = to.n + 1 %}{% set ns.n = ns.n * 5 %}{% endmacro %}{{ m(ns) }}{{ ns.n }}"
+    - "5"
+  - - "{% set ns = namespace() %}{% set ns.t | indent(width=2, first=true) %}a{% endset %}[{{ ns.t }}]"
+    - "[  a]"
+  - - "{% set a, b = 'x=y'.split('=') %}{% set c = a, b %}{{ c }}"
+    - "('x', 'y')"
+  - - "{% set a, b = numbers %}"
+    - null
+  - - "{% set d = {} %}{% set d.a = 1 %}"
+    - null
+  - - "{% set config.port = 1 %}"
+    - null
+  - - "{% set nowhere.a = 1 %}"
+    - null
   - - '{% if enabled %}a'
     - null
   - - '{% endif %}'
@@ -440,3 +466,19 @@ cases:
     - "[128, 64, 48]"
   - - "{{ '10.0.0.1' | ansible.utils.ipaddr('nonsense') }}"
     - null
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr }}"
+    - "['::ffff:10.0.0.1', '::ffff:10.0.0.1/120', '::ffff:0.0.0.0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipv4 }}"
+    - "['10.0.0.1']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipv6 }}"
+    - "['::ffff:10.0.0.1', '::ffff:10.0.0.1/120', '::ffff:0.0.0.0/96', '::10.0.0.1', '::/80', '::ffff']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr(-1) }}"
+    - "['::ffff:10.0.0.1', '::ffff:10.0.0.255/120', '::ffff:255.255.255.255/96', '::10.0.0.1', '::ffff:255.255.255.255/80', '::ffff', '10.0.0.1']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr('network') }}"
+    - "['::ffff:10.0.0.1', '::ffff:10.0.0.0', '::ffff:0.0.0.0', '::10.0.0.1', '::', '::ffff', '10.0.0.1']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr('revdns') }}"
+    - "['1.0.0.0.0.0.a.0.f.f.f.f.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', '1.0.0.0.0.0.a.0.f.f.f.f.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', '0.0.0.0.0.0.0.0.f.f.f.f.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', '1.0.0.0.0.0.a.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', '0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', 'f.f.f.f.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.ip6.arpa.', '1.0.0.10.in-addr.arpa.']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr('::ffff:0:0/96') }}"
+    - "['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96']"
+  - - "{{ ['::ffff:10.0.0.1', '::FFFF:a00:1/120', '::ffff:0:0/96', '::10.0.0.1', '::/80', '::ffff', '10.0.0.1'] | ansible.utils.ipaddr('10.0.0.0/8') }}"
+    - "['10.0.0.1']"
