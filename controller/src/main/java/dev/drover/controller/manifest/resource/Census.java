@@ -137,8 +137,13 @@ final class Census {
     Part fields = new Part(declaration.body(), context.layer(), context.renderer());
     Value names = renderer.render(declaration.name());
     for (Value name : names instanceof Sequence ? names.flattened() : List.of(names)) {
+      // Its `when` may be there for just this case, as `path != ''` is.
+      if (exists == Truth.FALSE && name instanceof Text text && text.text().isBlank()) {
+        continue;
+      }
       if (name instanceof Pending) {
         leaveOpen(declaration.kind(), declaration.name(), exists);
+
       } else if (name instanceof Text text && isIdentity(declaration.kind(), text)) {
         enter(declaration.kind(), new Candidate(text, fields, when, context.counts()));
       } else if (name instanceof Mapping) {
