@@ -43,6 +43,7 @@ final class ListFilters {
     filters.add("flatten", "levels? skip_nulls?", ListFilters::flatten);
     filters.add("batch", "linecount", ListFilters::batch);
     filters.add("zip", "...", ListFilters::zip);
+    filters.add("zip_longest", "...", ListFilters::zipLongest);
     filters.add("product", "...", ListFilters::product);
     filters.add("unique", "case_sensitive? attribute?", call -> unique(call.list(), sortKey(call)));
     filters.add("union", "b", call -> distinct(both(call)));
@@ -195,6 +196,20 @@ final class ListFilters {
     return listOf(
         IntStream.range(0, length)
             .mapToObj(index -> new Tuple(lists.stream().map(list -> list.get(index)).toList())));
+  }
+
+  private static List<Object> zipLongest(Call call) {
+    List<List<?>> lists = allLists(call);
+    Object filler = call.rest().named().getOrDefault("fillvalue", None.NONE);
+    int length = lists.stream().mapToInt(List::size).max().orElse(0);
+    return listOf(
+        IntStream.range(0, length)
+            .mapToObj(
+                index ->
+                    new Tuple(
+                        lists.stream()
+                            .<Object>map(list -> index < list.size() ? list.get(index) : filler)
+                            .toList())));
   }
 
   private static List<Object> product(Call call) {
