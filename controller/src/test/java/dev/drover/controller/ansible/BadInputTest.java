@@ -158,4 +158,16 @@ final class BadInputTest extends ImportFixture {
         .asString()
         .startsWith("6: a vaulted value would be in its `run`");
   }
+
+  @Test
+  void aLinkBackToARoleIsNotFollowed() throws IOException {
+    write(
+        "roles/r/tasks/main.yml", "- include_vars: '{{ role_path }}/{{ ansible_os_family }}.yml'");
+    write("roles/r/Debian.yml", "a: 1");
+    Files.createSymbolicLink(folder.resolve("roles/r/itself"), folder.resolve("roles/r"));
+
+    importPlaybook("- {hosts: all, roles: [r]}");
+
+    assertThat(refusals()).isEmpty();
+  }
 }

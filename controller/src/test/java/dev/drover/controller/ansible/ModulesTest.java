@@ -29,7 +29,13 @@ final class ModulesTest extends ImportFixture {
           deb822_repository: {name: r, uris: http://h, suites: s}     | r: {url: http://h, suites: s}
           yum_repository: name=r baseurl=http://h gpgkey=http://h/k   | r: {url: http://h, key: http://h/k}
           apt_key: url=http://h/k                                     | /etc/apt/trusted.gpg.d/main.asc: {url: http://h/k
-          pip: name=tool version=1.2                                  | run: python3 -m pip install tool==1.2
+          pip: name=tool version=1.2                                  | name: tool, version: "1.2"}
+          dnf: name=a allowerasing=yes                                | options: ["--allowerasing"]
+          apt_key: url=http://h/k id=7df8b07e                         | not compared with its `id`
+          file: path=/a state=directory mode=u=rwX,g=rwXs,o=rx        | /a: {mode: "2775"}
+          {modprobe: name=a, register: r, failed_when: r is failed}   | at boot. a: {}
+          {group: name=g, when: 0 in ansible_mounts}                 | with only `device`, `mount`
+          ^group: name={{ ansible_env.SUDO_USER | d('g') }}^          | so its default counts
           file: path=/etc/cron.d mode=0700                            | directories: /etc/cron.d:
           get_url: url=http://h/a dest=/etc                           | /etc/a: {url
           {copy: dest=/a content=x, no_log: yes}                      | `no_log` hides nothing
@@ -72,7 +78,14 @@ final class ModulesTest extends ImportFixture {
           shell: k3s kubectl apply -f x                        | under `clusters`
           command: cilium install                              | under `clusters`
           file: {path: /a, mode: 644}                          | decimal
-          file: path=/a mode=u+x                               | depends on the mode
+          lineinfile: path=/a line=b mode=u+x                  | depends on the mode
+          file: path=/a mode=g=u                               | depends on the mode
+          ufw: state=reloaded                                  | on every run
+          pip: name=git+https://h/a                            | a file or a URL
+          postgresql_privs: db=a roles=b type=function         | `type: function`
+          find: paths=/a age=1d                                | `age`
+          {slurp: src=/a, no_log: yes}                         | under `no_log`
+          {copy: "dest=/a{{ item }} src={{ item }}", with_fileglob: a*} | more than a `src`
           file: path=/a state=touch recurse=yes                | `recurse: true`
           copy: src=/a/ dest=/b remote_src=yes                 | a folder on the node
           copy: src=a dest=/b remote_src=yes                   | not absolute
@@ -86,6 +99,7 @@ final class ModulesTest extends ImportFixture {
           copy: dest=relative content=x                        | in a manifest
           copy: dest=/a content={{ lookup('pipe', 'id') }}     | it calls `lookup`
           copy: dest=/a content={{ ansible_date_time.iso }}    | `ansible_date_time`
+          copy: dest=/a content={{ vars[inventory_hostname] }} | could be any
           copy: dest=/a content={{ nowhere }}                  | `nowhere` is undefined
           copy: dest=/a content={{ group_names }}              | it lists groups
           service: name=a state=restarted                      | on every run

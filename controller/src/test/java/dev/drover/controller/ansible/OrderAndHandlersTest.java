@@ -166,4 +166,30 @@ final class OrderAndHandlersTest extends ImportFixture {
     assertThat(run("w1")).containsExactly("command:once", "group:g");
     assertThat(resource("w1", "group:g").getTagsList()).containsExactly("app", "own");
   }
+
+  @Test
+  void aNameThatEndsInATagStillHasItsOwnId() {
+    write("group_vars/all.yml", "names: [a, b]");
+
+    importTasks(
+        """
+        - {command: "make {{ item }}{% if true %}!{% endif %}", args: {removes: /a}, loop: "{{ names }}"}
+        - group: name=g
+        """);
+
+    assertThat(run("w1"))
+        .containsExactly("command:command make a!", "command:command make b!", "group:g");
+  }
+
+  @Test
+  void aPackageWhoseNameHasTagsCanBeReactedTo() {
+    importTasks(
+        """
+        - {package: {name: "a{% if true %}-b{% endif %}"}, register: a, when: ansible_os_family == 'Debian'}
+        - {command: x, when: a is changed}
+        """);
+
+    assertThat(resource("w1", "command:command").getCommand().getOnChangeList())
+        .containsExactly("package:a-b");
+  }
 }

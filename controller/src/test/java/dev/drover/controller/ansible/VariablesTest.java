@@ -315,4 +315,22 @@ final class VariablesTest extends ImportFixture {
     assertThat(refusals()).isEmpty();
     assertThat(run("w1")).isEmpty();
   }
+
+  @Test
+  void aComputedNameFindsWhatItDoesInAnsible() {
+    write("group_vars/all.yml", "{base: 80, port_w1: '{{ base }}', sides: [w1], size_w1: 2}");
+
+    importTasks(
+        """
+        - set_fact: base=81
+        - copy:
+            dest: /a
+            content: "{{ vars['size_' ~ sides[0]] }} {{ lookup('vars', 'port_' + inventory_hostname, default=1) }}"
+        - copy: dest=/b content={{ vars['port_w1'] }}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("2 81");
+    assertThat(content("w2", "/a")).isEqualTo("2 1");
+    assertThat(refusals()).singleElement().asString().contains("would not render");
+  }
 }

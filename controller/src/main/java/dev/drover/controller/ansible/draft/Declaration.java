@@ -11,6 +11,7 @@ import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,6 +30,9 @@ public final class Declaration {
 
   /** The resources that it must follow or react to, by the field that will name them. */
   final Map<String, Set<Declaration>> links = new LinkedHashMap<>();
+
+  /** The conditions under which some of those that it reacts to count. */
+  final Map<Declaration, String> provisos = new HashMap<>();
 
   final List<String> laterConditions = new ArrayList<>();
   Value name;
@@ -87,6 +91,10 @@ public final class Declaration {
   public Declaration link(String field, Collection<Declaration> others) {
     links.computeIfAbsent(field, unused -> new LinkedHashSet<>()).addAll(others);
     return this;
+  }
+
+  public void countOnlyIf(Map<Declaration, String> conditions) {
+    provisos.putAll(conditions);
   }
 
   /** Says of a command that only other commands and checks could depend on what it does. */
@@ -157,7 +165,8 @@ public final class Declaration {
             circumstances.when(),
             circumstances.loop().map(YamlText::flow),
             circumstances.tags(),
-            linked)
+            linked,
+            provisos.values().stream().sorted().toList())
         .toString();
   }
 }

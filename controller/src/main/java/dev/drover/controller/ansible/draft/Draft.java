@@ -194,6 +194,8 @@ public final class Draft {
     original.probes.putAll(role.probes);
     role.findings.forEach(original.findings::putIfAbsent);
     for (Declaration declaration : role.declarations) {
+      Map.copyOf(declaration.provisos)
+          .forEach((other, condition) -> declaration.provisos.put(twinOf(other), condition));
       declaration.links.replaceAll(
           (field, others) -> new LinkedHashSet<>(others.stream().map(this::twinOf).toList()));
     }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the ids by which one entry names others, so that they follow the variables. */
 final class References {
@@ -32,7 +33,14 @@ final class References {
         (field, targets) -> {
           Map<String, Value> references = new LinkedHashMap<>();
           targets.stream()
-              .flatMap(target -> from(holder, target))
+              .flatMap(
+                  target ->
+                      from(holder, target)
+                          .map(
+                              id ->
+                                  field.equals("on_change")
+                                      ? provided(id, holder.provisos.get(target))
+                                      : id))
               .forEach(id -> references.put(YamlText.flow(id), id));
           Sequence list = Trees.list(references.values());
           holder.set(field, list);
@@ -43,6 +51,12 @@ final class References {
             holder.laterConditions.add(Jinja.expressionOf(list) + " | flatten | length > 0");
           }
         });
+  }
+
+  private static Value provided(Value id, @Nullable String condition) {
+    return condition == null
+        ? id
+        : Trees.expression(Jinja.operandOf(id) + " if " + Jinja.operand(condition) + " else []");
   }
 
   /** A reference to what a node does not have at all would be an error. */
@@ -65,7 +79,8 @@ final class References {
     if (target.kind() == Kind.SYSTEM) {
       return List.of(Trees.text(Kind.SYSTEM.singular()));
     }
-    if (!target.name.templated() || (where.loop().isEmpty() && isPlain(target))) {
+    if (!target.name.templated()
+        || (where.loop().isEmpty() && !Jinja.hasTags(target.name) && isPlain(target))) {
       return prefixed(target, target.name.flattened().stream().map(Trees::string).toList());
     }
     boolean spelledOut =
@@ -106,11 +121,13 @@ final class References {
     Circumstances where = target.circumstances();
     String prefix = target.kind().singular() + ":";
     List<String> lines =
-        target.kind() == Kind.PACKAGE
+        target.kind() == Kind.PACKAGE && !Jinja.hasTags(target.name)
             ? within(
                 "for name in [%s] | flatten".formatted(Jinja.expressionOf(target.name)),
                 List.of(prefix + "{{ name }}"))
-            : List.of(prefix + Trees.string(target.name));
+            : target.name.flattened().stream()
+                .map(name -> prefix + keepingItsLine(Trees.string(name)))
+                .toList();
     lines = onlyIf(where.when().stream().filter(References::readsItem).toList(), lines);
     if (where.loop().isPresent()) {
       Value loop = where.loop().get();
@@ -129,6 +146,11 @@ final class References {
     String name = Slugs.firstFree("ids_" + slug, "_", helperNames::add);
     where.role().helpers.put(name, Trees.text(String.join("\n", lines)));
     return name;
+  }
+
+  /** A tag at the end of a line would swallow the line's ending. */
+  private static String keepingItsLine(String template) {
+    return template.endsWith("%}") ? template + "{{ '' }}" : template;
   }
 
   private static List<String> onlyIf(List<String> conditions, List<String> lines) {

@@ -1,21 +1,14 @@
 package dev.drover.controller.ansible.module;
 
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The mode and owners of a path. */
 record Attributes(Optional<Value> mode, Optional<Value> owner, Optional<Value> group) {
-  private static final Pattern CLAUSE = Pattern.compile("([ugoa]+)(?:=([rwx]*)|-rwx)");
 
   static Attributes of(Call call) {
     call.arguments.ignore("backup", "unsafe_writes");
@@ -60,25 +53,12 @@ record Attributes(Optional<Value> mode, Optional<Value> owner, Optional<Value> g
 
   /** Only a mode that sets all nine bits does not depend on what the file had. */
   private static String fromSymbols(String mode) {
-    Map<Character, Integer> digits = new HashMap<>();
-    for (String part : Splitter.on(',').split(mode)) {
-      Matcher clause = CLAUSE.matcher(part);
-      if (!clause.matches()) {
-        digits.clear();
-        break;
-      }
-      int bits =
-          Strings.nullToEmpty(clause.group(2))
-              .chars()
-              .distinct()
-              .map(bit -> 4 >> "rwx".indexOf(bit))
-              .sum();
-      clause.group(1).replace("a", "ugo").chars().forEach(who -> digits.put((char) who, bits));
-    }
-    if (digits.size() < 3) {
-      throw new Untranslatable(
-          "`mode: " + mode + "` depends on the mode that a file has", "write it in octal");
-    }
-    return "0" + digits.get('u') + digits.get('g') + digits.get('o');
+    return SymbolicMode.of(mode)
+        .flatMap(SymbolicMode::octal)
+        .orElseThrow(
+            () ->
+                new Untranslatable(
+                    "`mode: " + mode + "` depends on the mode that a file has",
+                    "write it in octal"));
   }
 }

@@ -7,20 +7,25 @@ import dev.drover.controller.ansible.draft.Circumstances;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Draft;
 import dev.drover.controller.ansible.play.Context;
+import dev.drover.controller.ansible.play.FileGlob;
 import dev.drover.controller.ansible.play.Loop;
 import dev.drover.controller.ansible.play.Task;
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Logic;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One task while it is translated. Nothing that it gathers counts unless the whole task does. */
@@ -39,30 +44,47 @@ final class Call {
   private final Optional<Loop> loop;
   private final List<String> when;
   private final List<String> tags;
-  private final List<Declaration> triggers;
+  private final Changes.Triggers triggers;
   private List<Preview.Trial> trials;
   private Optional<String> unneeded = Optional.empty();
+  private Optional<Function<Reads.Read, Reads.Replacement>> answer = Optional.empty();
   private boolean reacts;
   private boolean takesOwnSettings;
 
   /** {@code notifiers} are the resources whose change makes a handler run. */
-  Call(Task task, List<Declaration> notifiers, Results results, Assets assets) {
+  Call(Task task, List<Declaration> notifiers, Changes changes, Assets assets) {
     this.task = task;
     this.context = task.context();
     this.assets = assets;
     this.loop = Loop.of(task);
+    if (task.keys().has(FileGlob.KEY)) {
+      notes.add("it covers only the files that match today");
+    }
     this.binder = context.binder(loop.map(Loop::variable));
-    this.when = new ArrayList<>(context.when(binder));
-    this.triggers = results.triggers(when, notifiers);
+    this.when = new ArrayList<>(takenApart(context.when(binder)));
+    this.triggers = changes.take(when, notifiers, context, notes::add);
     this.tags =
         Stream.concat(
                 context.tags().stream(),
-                triggers.stream().flatMap(one -> one.circumstances().tags().stream()))
+                triggers.resources().stream().flatMap(one -> one.circumstances().tags().stream()))
             .distinct()
             .toList();
     onlyHost().ifPresent(when::add);
     this.trials = trialsUnder(when);
     this.arguments = new Arguments(task.action(), binder, this::preview, notes::add);
+  }
+
+  /** A guard or a trigger may be one part of a condition. */
+  private static List<String> takenApart(List<String> conditions) {
+    return conditions.stream()
+        .flatMap(
+            one ->
+                one.contains("facts.probes.") || Changes.areIn(one)
+                    ? Logic.demands(one).stream()
+                    : Stream.of(one))
+        .filter(one -> !one.equals("true"))
+        .distinct()
+        .toList();
   }
 
   Draft draft() {
@@ -92,7 +114,7 @@ final class Call {
 
   /** Whether Ansible may go on when it fails. */
   boolean mayFail() {
-    return task.keys().has("failed_when")
+    return task.failedWhen().isPresent()
         || context
             .keyword("ignore_errors")
             .filter(flag -> Trees.flag(flag).orElse(true))
@@ -113,7 +135,11 @@ final class Call {
    * Each text that a value comes to. For a task that runs nowhere, its conditions are set aside.
    */
   Optional<Set<String>> preview(Value bound) {
-    return Preview.texts(trials.isEmpty() ? trialsUnder(List.of()) : trials, bound);
+    try {
+      return Preview.texts(trials.isEmpty() ? trialsUnder(List.of()) : trials, bound);
+    } catch (Untranslatable loopNeedsItsConditions) {
+      return Optional.empty();
+    }
   }
 
   /** A value in the manifest's terms, and the values of the variables that it leads to. */
@@ -143,11 +169,21 @@ final class Call {
   /** The resources whose change makes it run. A module that does not ask cannot be a handler. */
   List<Declaration> triggers() {
     reacts = true;
-    return triggers;
+    return triggers.resources();
+  }
+
+  /** The conditions under which some of its triggers count. */
+  Map<Declaration, String> provisos() {
+    return triggers.provisos();
+  }
+
+  /** Whether it runs only after a change. */
+  boolean isTriggered() {
+    return !triggers.resources().isEmpty();
   }
 
   boolean ignoresItsTriggers() {
-    return !triggers.isEmpty() && !reacts;
+    return isTriggered() && !(reacts && declarations.stream().allMatch(Declaration::isReaction));
   }
 
   /** Says that the module deals with {@code become_user} and {@code environment} itself. */
@@ -157,6 +193,15 @@ final class Call {
 
   boolean takesOwnSettings() {
     return takesOwnSettings;
+  }
+
+  /** Says how a later task reads what this one has asked. */
+  void answer(Function<Reads.Read, Reads.Replacement> reader) {
+    answer = Optional.of(reader);
+  }
+
+  Optional<Function<Reads.Read, Reads.Replacement>> answer() {
+    return answer;
   }
 
   void needsNothing(String reason) {
@@ -188,8 +233,8 @@ final class Call {
       label
           .append(' ')
           .append(
-              part instanceof Text text && !text.text().contains("\n")
-                  ? text.text()
+              part instanceof Text text && !text.text().strip().contains("\n")
+                  ? text.text().strip()
                   : "{{ " + Jinja.operandOf(part) + " | string | hash('sha1') }}");
     }
     return Trees.text(label.toString().strip());
@@ -204,6 +249,7 @@ final class Call {
             tags,
             conditions.equals(when) ? trials : trialsUnder(conditions));
     Declaration declaration = new Declaration(kind, name, task.origin(), where);
+    declaration.countOnlyIf(provisos());
     declarations.add(declaration);
     return declaration;
   }

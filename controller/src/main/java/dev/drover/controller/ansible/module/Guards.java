@@ -29,7 +29,14 @@ final class Guards {
 
     Optional<Probe> probeIn(String written, Call call) {
       Matcher parts = partsOf(written);
-      return parts.matches() ? call.draft().probe(parts.group("probe")) : Optional.empty();
+      // A default also holds where the probe is not asked, and a guard always is.
+      return parts.matches()
+          ? call.draft()
+              .probe(parts.group("probe"))
+              .filter(
+                  probe ->
+                      !written.contains("default") || call.when().containsAll(probe.terms().when()))
+          : Optional.empty();
     }
   }
 
@@ -37,6 +44,7 @@ final class Guards {
   private static final List<Shape> SHAPES =
       List.of(
           new Shape("not " + PROBE + "\\.exists(?: ?\\| ?bool)?", "creates", "%s"),
+          new Shape("not " + PROBE + "\\.exists \\| defaultfalse", "creates", "%s"),
           new Shape(PROBE + "\\.exists (?:==|is) [fF]alse", "creates", "%s"),
           new Shape(PROBE + "\\.rc (?:!=|>) 0", "unless", "%s"),
           new Shape("not " + PROBE + "\\.ok", "unless", "%s"),
@@ -46,6 +54,18 @@ final class Guards {
               TEXT + " not in " + PROBE + "\\.stdout\\.splitlines",
               "unless",
               "(%s) | grep -qxF -- %s"),
+          new Shape(
+              TEXT + " in " + PROBE + "\\.stdout\\.splitlines",
+              "unless",
+              "! (%s) | grep -qxF -- %s"),
+          new Shape(
+              PROBE + "\\.stdout\\.find" + TEXT + " == -1", "unless", "(%s) | grep -qF -- %s"),
+          new Shape(
+              PROBE + "\\.stdout(?: == (?:''|\"\")| ?\\| ?length == 0)",
+              "unless",
+              "[ -n \"$(%s)\" ]"),
+          new Shape(PROBE + "\\.stdout ?\\| ?int == 0", "unless", "[ \"$(%s)\" -ne 0 ]"),
+          new Shape(PROBE + "\\.stdout ?\\| ?int > 0", "unless", "! [ \"$(%s)\" -gt 0 ]"),
           new Shape(PROBE + "\\.stdout != " + TEXT, "unless", "[ \"$(%s)\" = %s ]"));
 
   private Guards() {}

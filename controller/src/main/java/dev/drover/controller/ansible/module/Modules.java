@@ -12,10 +12,10 @@ final class Modules {
   private static final Map<String, String> ADVICE =
       Map.of(
           "subversion", "fetch a release with `archives`",
-          "ufw|firewalld|iptables", "write the firewall's own files, and reload its service",
+          "firewalld|iptables", "write the firewall's own files, and reload its service",
           "xml", "use `lines`, or a `template` of the whole file",
           "filesystem", "give the mount `format: if-blank`",
-          "slurp|find|getent|\\w+_facts|\\w+_info", "ask the node with a probe",
+          "getent|\\w+_facts|\\w+_info", "ask the node with a probe",
           "uri", "wait with an `http` check, or call curl in a guarded command",
           "(?:.*\\.)?(?:k8s|helm).*", "declare `charts` or `manifests` under `clusters`");
 
@@ -29,8 +29,9 @@ final class Modules {
     add("blockinfile", LineModules::block);
     add("replace", LineModules::replace);
     add("package apt dnf dnf5 yum zypper", PackageModules::packages);
+    add("dpkg_selections", PackageModules::selection);
     add("debconf", ToolModules::debconf);
-    add("pip", ToolModules::pip);
+    add("pip", ScriptedModules::pip);
     add("alternatives", ToolModules::alternatives);
     add("apt_repository", RepositoryModules::aptRepository);
     add("apt_key", RepositoryModules::aptKey);
@@ -48,6 +49,8 @@ final class Modules {
     add("reboot", SystemModules::reboot);
     add("command shell script", CommandModules::command);
     add("stat", Questions::stat);
+    add("slurp", FileQuestions::slurp);
+    add("find", FileQuestions::find);
     add("assert fail", Assertions::translate);
     add("ini_file", LineModules::ini);
     add("pacman", PackageModules::pacman);
@@ -59,6 +62,10 @@ final class Modules {
     add("mysql_user", ScriptedModules::mysqlUser);
     add("postgresql_db", ScriptedModules::postgresqlDatabase);
     add("postgresql_user", ScriptedModules::postgresqlUser);
+    add("postgresql_ext", ScriptedModules::postgresqlExtension);
+    add("postgresql_schema", ScriptedModules::postgresqlSchema);
+    add("postgresql_privs", ScriptedModules::postgresqlPrivileges);
+    add("ufw", UfwModule::translate);
     add("locale_gen", ScriptedModules::locale);
     add("npm", ScriptedModules::npm);
     add("seboolean", SelinuxModules::bool);

@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.Words;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The package managers' modules. */
 final class PackageModules {
@@ -30,6 +33,8 @@ final class PackageModules {
           "default_release",
           "--target-release");
 
+  private static final Pattern RPM = Pattern.compile("\\.rpm(?![\\w./-])");
+
   private PackageModules() {}
 
   static void packages(Call call) {
@@ -41,8 +46,12 @@ final class PackageModules {
         "update_cache_retries",
         "lock_timeout",
         "force_apt_get",
-        "allow_downgrade",
         "use");
+    if (arguments.has("deb") || namesARpm(call)) {
+      fromFile(call);
+      return;
+    }
+    arguments.ignore("allow_downgrade");
     for (String name :
         List.of(
             "autoremove", "force", "only_upgrade", "disable_gpg_check", "allow_unauthenticated")) {
@@ -83,6 +92,42 @@ final class PackageModules {
       Value name = unversioned.size() == 1 ? unversioned.get(0) : Trees.list(unversioned);
       fields.forEach(call.declare(Kind.PACKAGE, name)::set);
     }
+  }
+
+  private static boolean namesARpm(Call call) {
+    return Optional.ofNullable(call.task.action().arguments().get("name"))
+        .filter(name -> name instanceof Text && !call.task.module().equals("apt"))
+        .map(call.binder::value)
+        .filter(
+            name ->
+                call.behind(name).stream()
+                    .anyMatch(part -> part instanceof Text text && RPM.matcher(text.text()).find()))
+        .isPresent();
+  }
+
+  private static void fromFile(Call call) {
+    String state = call.arguments.choice("present", "state");
+    if (!Set.of("present", "installed", "latest").contains(state)) {
+      throw call.arguments.unsupported("state", state);
+    }
+    new Script(call, "package-file.sh")
+        .with("file", call.arguments.require("deb", "name"))
+        .flags("allow_downgrade", "install_recommends", "disable_gpg_check")
+        .declare("package", "file")
+        .set("timeout", "2h");
+    call.notes.add("a URL is fetched once and kept; a path must stay on the node");
+  }
+
+  /** dpkg takes no selection for a package that it does not know. */
+  static void selection(Call call) {
+    Value name = call.arguments.require("name");
+    String selection = Words.quote(call.arguments.require("selection"));
+    call.declare(Kind.COMMAND, call.label("selection", List.of(name)))
+        .set("run", "echo %s %s | dpkg --set-selections".formatted(Words.quote(name), selection))
+        .set(
+            "unless",
+            "set -- $(dpkg --get-selections %s); [ $# = 0 ] || [ \"$2\" = %s ]"
+                .formatted(Words.quote(name), selection));
   }
 
   static void pacman(Call call) {
@@ -149,6 +194,9 @@ final class PackageModules {
     List<Value> options = new ArrayList<>();
     if (!call.arguments.flag(true, "install_recommends", "install-recommends")) {
       options.add(Trees.text("--no-install-recommends"));
+    }
+    if (call.arguments.flag(false, "allowerasing")) {
+      options.add(Trees.text("--allowerasing"));
     }
     if (call.arguments.flag(false, "purge")) {
       options.add(Trees.text("--purge"));

@@ -1,7 +1,9 @@
 package dev.drover.controller.ansible.module;
 
 import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Assets;
 import dev.drover.controller.ansible.draft.Declaration;
+import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Folders;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
@@ -53,6 +55,20 @@ final class PathModules {
       removeAfterAChange(call, path);
       return;
     }
+    if (states.equals(Set.of("absent"))
+        && !state.templated()
+        && (isDirectory(path, call) || isFound(call))) {
+      ScriptedPaths.remove(call, path);
+      return;
+    }
+    if (states.equals(Set.of("directory"))
+        && !state.templated()
+        && !recursive
+        && !call.isTriggered()
+        && Guards.takeMissing(call, path)) {
+      ScriptedPaths.missingDirectory(call, path, attributes);
+      return;
+    }
     if (recursive && (state.templated() || !states.equals(Set.of("directory")))) {
       throw arguments.unsupported("recurse", "true");
     }
@@ -91,6 +107,13 @@ final class PathModules {
       call.notes.add(
           "it covers only the states that its variables give today: " + String.join(", ", states));
     }
+  }
+
+  /** Whether a probe gives its items. They are gone from the answer once they are removed. */
+  private static boolean isFound(Call call) {
+    return call.items()
+        .filter(items -> !Probe.readBy(call.behind(Trees.expression(items))).isEmpty())
+        .isPresent();
   }
 
   /** Ansible gives the parents that it makes the same mode and owners. */
@@ -205,6 +228,11 @@ final class PathModules {
   }
 
   private static void write(Call call, Value path, String field, Value content) {
+    if (call.isTriggered() && !field.equals("source")) {
+      ScriptedPaths.write(
+          call, path, field.equals("content") ? content : rendering(content), Attributes.of(call));
+      return;
+    }
     Optional<Value> force =
         call.arguments.switchOf("force").filter(flag -> !Trees.flag(flag).orElse(false));
     Optional<Value> overwrite =
@@ -215,6 +243,12 @@ final class PathModules {
     attributes.setOn(entry);
     entry.set("validate", call.arguments.text("validate"));
     overwrite.ifPresent(flag -> writeOnce(entry, flag, attributes, call));
+  }
+
+  /** The text of a template, which a role's file names from its own folder. */
+  private static Value rendering(Value template) {
+    Value place = Trees.text(Assets.ROLES + "/" + Trees.string(template));
+    return Trees.expression("lookup('template', " + Jinja.expressionOf(place) + ")");
   }
 
   static void writeOnce(Declaration entry, Value overwrite, Attributes attributes, Call call) {

@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.AskedFacts;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
@@ -75,6 +76,10 @@ final class ProbeReaders {
     if (name.equals(AskedFacts.SERVICES)) {
       call.notes.add("it sees the units from before the run, and is undone if they change");
     }
+    if (name.equals(AskedFacts.MOUNTS)) {
+      call.notes.add(
+          "it sees the mounts from before the run, with only `device`, `mount`, `fstype` and `options`");
+    }
   }
 
   /**
@@ -110,6 +115,7 @@ final class ProbeReaders {
       throw unsteady();
     }
     if (probe.isPath()
+        && !edits(entry, probe)
         && (probe.terms().loop().isPresent() || call.preview(probe.subject()).isEmpty())) {
       throw new Untranslatable(
           "facts or items choose the path of "
@@ -121,6 +127,13 @@ final class ProbeReaders {
       call.effects.add(() -> readers.add(new Reader(probe, entry.origin())));
     }
     call.notes.add("it is undone if the answer of " + probe.origin().place() + " changes");
+  }
+
+  /** A line that waits for its own file leaves the making of that file to others. */
+  private static boolean edits(Declaration entry, Probe probe) {
+    return entry.kind() == Kind.LINE
+        && probe.terms().loop().isEmpty()
+        && entry.path().map(YamlText::flow).equals(Optional.of(YamlText.flow(probe.subject())));
   }
 
   /** A download that a command decides on is nearly always one of the program that it runs. */
@@ -166,7 +179,11 @@ final class ProbeReaders {
   }
 
   private static boolean isAt(Declaration entry, Probe probe, Call call) {
-    boolean edits = entry.kind() == Kind.LINE && !entry.fields().containsKey("create");
+    boolean edits =
+        entry.kind() == Kind.LINE
+            && Optional.ofNullable(entry.fields().get("create"))
+                .filter(flag -> Trees.flag(flag).orElse(true))
+                .isEmpty();
     return !edits
         && entry
             .path()

@@ -2,15 +2,18 @@ package dev.drover.controller.ansible.module;
 
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Probe;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
-import dev.drover.controller.ansible.variable.Definition;
+import dev.drover.controller.ansible.variable.Definitions;
+import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,16 +39,39 @@ final class Questions {
 
   /** Ansible goes no further on a host where it fails, so its readers see only a success. */
   static void command(Call call) {
-    if (Identity.of(call).isPresent() || call.context.keyword("environment").isPresent()) {
-      throw new Untranslatable(
-          "a probe runs as root, with no `environment`", "put `runuser` or `env` in the command");
-    }
+    String line = CommandLine.of(call).line();
+    List<String> launcher = launcherOf(call);
     ask(
         call,
         "run",
-        Trees.text(CommandLine.of(call).line()),
+        Trees.text(
+            launcher.isEmpty()
+                ? line
+                : String.join(" ", launcher) + " sh -c " + Words.quote(Trees.text(line))),
         !call.mayFail(),
         probe -> Results.of(probe, call));
+  }
+
+  /** A probe runs as root, and has no variables of its own. */
+  private static List<String> launcherOf(Call call) {
+    List<String> words = new ArrayList<>();
+    Identity.of(call).ifPresent(user -> words.add("runuser --user " + Words.quote(user) + " --"));
+    Optional<Value> environment =
+        call.context
+            .keyword("environment")
+            .map(call.binder::value)
+            .map(Definitions::asAnsiblePrints);
+    if (environment.orElse(null) instanceof Mapping map) {
+      words.add("env");
+      map.entries()
+          .forEach(entry -> words.add(Words.quote(entry.key()) + "=" + Words.quote(entry.value())));
+    } else if (environment.isPresent()) {
+      words.add(
+          "env {{ "
+              + Jinja.operandOf(environment.get())
+              + ".items() | map('join', '=') | map('quote') | join(' ') }}");
+    }
+    return words;
   }
 
   /** Of a unit's status, only where its file is stays the same while a manifest manages it. */
@@ -57,24 +83,28 @@ final class Questions {
             "systemctl show --value --property FragmentPath -- " + Words.quote(name) + " | grep ."),
         true,
         probe ->
-            new Definition.Registered(
-                read -> {
-                  Matcher access = UNIT_FILE.matcher(read.rest());
-                  if (!access.lookingAt() || call.loops()) {
-                    throw new Untranslatable(
-                        "it reads the status of a unit, which a run changes",
-                        "declare the state that should last");
-                  }
-                  return new Reads.Replacement(probe.answer() + ".stdout", access.end());
-                }));
+            read -> {
+              Matcher access = UNIT_FILE.matcher(read.rest());
+              if (!access.lookingAt() || call.loops()) {
+                throw new Untranslatable(
+                    "it reads the status of a unit, which a run changes",
+                    "declare the state that should last");
+              }
+              return new Reads.Replacement(probe.answer() + ".stdout", access.end());
+            });
   }
 
-  private static void ask(
+  static void ask(
       Call call,
       String field,
       Value subject,
       boolean required,
-      Function<Probe, Definition> result) {
+      Function<Probe, Function<Reads.Read, Reads.Replacement>> reader) {
+    if (call.isTriggered()) {
+      throw new Untranslatable(
+          "it asks only after a change, and a probe is asked before any",
+          "ask in the command that needs the answer");
+    }
     if (call.context.loop().isPresent()) {
       throw new Untranslatable(
           "it asks within the loop of an include", "give the task the loop itself");
@@ -91,7 +121,7 @@ final class Questions {
     Probe wanted =
         new Probe(name, field, subject, terms, call.task.origin(), call.context.target());
     call.needsNothing("no translated task reads its result");
-    call.effects.add(() -> Results.register(call.task, result.apply(call.draft().ask(wanted))));
+    call.effects.add(() -> call.answer(reader.apply(call.draft().ask(wanted))));
   }
 
   private static boolean isKnownBeforeAsking(String condition, Call call) {
@@ -104,6 +134,9 @@ final class Questions {
     List<String> notes = new ArrayList<>();
     call.onlyHost()
         .ifPresent(unused -> notes.add("despite `run_once`, each node gives its own answer"));
+    if (call.task.module().equals("slurp")) {
+      notes.add("what it reads is not hidden, as a secret would be");
+    }
     if (when.size() < call.when().size()) {
       notes.add(
           "it is asked even where a condition on an item, a secret or another answer is false");

@@ -3,6 +3,7 @@ package dev.drover.controller.ansible.module;
 import com.google.common.base.CharMatcher;
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Package repositories and their keys. */
 final class RepositoryModules {
@@ -62,11 +64,12 @@ final class RepositoryModules {
               .replaceFirst("\\s.*", "");
       names.add(CharMatcher.is('_').trimFrom(address.replaceAll("[^A-Za-z0-9]+", "_")));
     }
-    if (names.size() != 1) {
-      throw new Untranslatable(
-          "the name of its file depends on facts or on the item", "give it a `filename`");
+    if (names.size() == 1) {
+      return names.iterator().next();
     }
-    return names.iterator().next();
+    return ("{{ (%s | regex_replace('\\[[^\\]]*]|\\w+://', '')).split() | reject('in', ['deb', 'deb-src']) | first"
+            + " | regex_replace('^[^@]*@', '') | regex_findall('[A-Za-z0-9]+') | join('_') }}")
+        .formatted(Jinja.operandOf(line));
   }
 
   static void aptKey(Call call) {
@@ -75,6 +78,9 @@ final class RepositoryModules {
       throw new Untranslatable(
           "it does not add one key from a URL or from `data`",
           "give the key to its entry under `repositories`");
+    }
+    if (arguments.raw("id").isPresent()) {
+      call.notes.add("the key is pinned as it first comes, and not compared with its `id`");
     }
     String path = "/etc/apt/trusted.gpg.d/" + keyName(call);
     call.declare(Kind.FILE, Trees.text(path))
@@ -118,7 +124,7 @@ final class RepositoryModules {
     arguments.expect(true, "enabled");
     Value name = arguments.require("name");
     List<Value> urls = arguments.require("uris").flattened();
-    Optional<Value> key = arguments.text("signed_by");
+    Optional<Value> key = arguments.text("signed_by").map(written -> urlOf(written, call));
     if (urls.size() != 1
         || key.flatMap(call::preview).orElse(Set.of()).stream()
             .anyMatch(text -> text.startsWith("/"))) {
@@ -132,6 +138,19 @@ final class RepositoryModules {
         .set("components", arguments.take("components"))
         .set("key", key)
         .set("state", arguments.presence());
+  }
+
+  /** A key on the node is of use only if an earlier task downloads it. */
+  private static Value urlOf(Value key, Call call) {
+    return call.earlier()
+        .filter(entry -> entry.kind() == Kind.FILE && entry.circumstances().loop().isEmpty())
+        .filter(
+            entry ->
+                call.preview(key).isPresent()
+                    && call.preview(entry.name()).equals(call.preview(key)))
+        .flatMap(entry -> Stream.ofNullable(entry.fields().get("url")))
+        .findFirst()
+        .orElse(key);
   }
 
   static void yumRepository(Call call) {

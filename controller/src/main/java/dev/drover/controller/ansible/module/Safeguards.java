@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Builtins;
+import dev.drover.controller.ansible.variable.Logins;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.LinkedHashMap;
@@ -67,9 +68,7 @@ final class Safeguards {
         "it runs only after a change, as in Drover only commands and restarts do",
         "make it a task that always holds");
     refuseIf(
-        call.task.keys().has("failed_when")
-            && !call.task.isQuestion()
-            && mayBeTrue(call.task.keys().get("failed_when").orElseThrow()),
+        !call.task.isQuestion() && call.task.failedWhen().filter(Safeguards::mayBeTrue).isPresent(),
         "`failed_when` judges its result",
         "let a command's exit status decide, or add a check");
     refuseIf(
@@ -103,9 +102,13 @@ final class Safeguards {
       Value whole = Trees.list(List.of(declaration.name(), Trees.map(declaration.fields())));
       declaration.circumstances().trials().forEach(trial -> trial.check(whole));
       List<Value> reads = call.readsOf(declaration);
-      Results.refuseChangesIn(reads);
+      Changes.refuseIn(reads);
       if (reads.stream().anyMatch(Safeguards::readsTheVersion)) {
         call.notes.add("`ansible_version` is always 2.14");
+      }
+      if (reads.stream().anyMatch(value -> Reads.namesIn(value).contains(Logins.USER))
+          && !call.binder.isSet(Logins.USER)) {
+        call.notes.add("`SUDO_USER` is `ansible_user`, which is not set, so its default counts");
       }
       requireNoSecretInTheOpen(declaration, call);
     }
@@ -121,7 +124,7 @@ final class Safeguards {
 
   private static boolean isTolerant(Call call) {
     return call.context.keyword("ignore_errors").flatMap(Trees::flag).orElse(false)
-        || call.task.keys().has("failed_when");
+        || call.task.failedWhen().isPresent();
   }
 
   /** Validation reads no secret, so it would not find these. */

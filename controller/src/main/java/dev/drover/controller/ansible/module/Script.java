@@ -8,7 +8,6 @@ import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
-import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Definitions;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Value;
@@ -28,6 +27,7 @@ import java.util.stream.Stream;
  */
 final class Script {
   private static final Path FOLDER = Path.of("modules");
+  private static final String EVALUATE = "eval \"$script\"; ";
 
   private final Call call;
   private final String file;
@@ -79,32 +79,59 @@ final class Script {
   /** {@code identifying} are the arguments that tell the items of a loop apart. */
   @CanIgnoreReturnValue
   Declaration declare(String subject, String... identifying) {
+    if (call.triggers().isEmpty()) {
+      return command(
+          Map.of("unless", Trees.text(EVALUATE + "has_" + subject)),
+          "make_" + subject,
+          identifying);
+    }
+    if (call.context.keyword("notify").isPresent()) {
+      call.notes.add("it notifies whenever it is triggered, even if it has nothing to change");
+    }
+    return command(Map.of(), "(has_%1$s) || make_%1$s".formatted(subject), identifying)
+        .link("on_change", call.triggers());
+  }
+
+  /** A command that runs only while a path is missing. */
+  void declareUntil(Value path, String subject, String... identifying) {
+    command(Map.of("creates", path), "make_" + subject, identifying);
+  }
+
+  /** An expression for the text of one of the scripts, which goes to the site. */
+  static String textOf(String file, Call call) {
+    Path place = FOLDER.resolve(file);
+    call.effects.add(() -> call.assets.write(place, source(file)));
+    return "lookup('file', " + Jinja.quote(place.toString()) + ")";
+  }
+
+  @CanIgnoreReturnValue
+  private Declaration command(Map<String, Value> guard, String line, String... identifying) {
     call.takeOwnSettings();
     List<Value> parts =
         Stream.of(identifying).map(environment::get).filter(Objects::nonNull).toList();
-    Path place = FOLDER.resolve(file);
-    call.effects.add(() -> call.assets.write(place, source()));
-    Map<String, Value> variables = new LinkedHashMap<>(ofTheTask());
-    variables.put(
-        "script", Trees.expression("lookup('file', " + Jinja.quote(place.toString()) + ")"));
+    Map<String, Value> variables = new LinkedHashMap<>();
+    variables.put("script", Trees.expression(textOf(file, call)));
     variables.putAll(environment);
-    return call.declare(Kind.COMMAND, call.label(call.task.module().replace('_', '-'), parts))
-        .set("run", "eval \"$script\"; make_" + subject)
-        .set("unless", "eval \"$script\"; has_" + subject)
-        .set("env", Trees.map(variables))
-        .set("user", Identity.of(call));
+    Declaration command =
+        call.declare(Kind.COMMAND, call.label(call.task.module().replace('_', '-'), parts))
+            .set("run", EVALUATE + line);
+    guard.forEach(command::set);
+    return command.set("env", withThoseOfTheTask(variables)).set("user", Identity.of(call));
   }
 
-  private Map<String, Value> ofTheTask() {
+  private Value withThoseOfTheTask(Map<String, Value> variables) {
     Value written = call.context.keyword("environment").orElse(Trees.map(Map.of()));
-    if (Definitions.asAnsiblePrints(call.binder.value(written)) instanceof Mapping map) {
-      return Trees.entries(map);
+    Value bound = Definitions.asAnsiblePrints(call.binder.value(written));
+    if (!(bound instanceof Mapping map)) {
+      return Trees.expression(
+          Jinja.operandOf(bound) + " | combine(" + Jinja.expressionOf(Trees.map(variables)) + ")");
     }
-    throw new Untranslatable(
-        "its `environment` is not written out as a map", "write out each variable");
+    Map<String, Value> all = Trees.entries(map);
+    all.putAll(variables);
+    return Trees.map(all);
   }
 
-  private String source() {
+  private static String source(String file) {
     try {
       return Resources.toString(Resources.getResource(Script.class, file), UTF_8);
     } catch (IOException e) {

@@ -1,6 +1,7 @@
 package dev.drover.controller.ansible.module;
 
 import com.google.common.collect.ImmutableMap;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Sequence;
@@ -16,6 +17,8 @@ final class ScriptedModules {
   private static final Pattern WITH_PASSWORD = Pattern.compile("://[^/@]*:[^/@]*@");
   private static final Map<String, String> NPM_FORMS =
       ImmutableMap.of("name", "(?:@[\\w.-]+/)?[\\w.-]+", "version", "[~^]?\\d.*");
+
+  private static final Pattern PYTHON_FILE = Pattern.compile("/|\\.(?:whl|zip|tar\\.gz)\\b");
 
   private ScriptedModules() {}
 
@@ -89,6 +92,37 @@ final class ScriptedModules {
         .declare("user", "name");
   }
 
+  static void postgresqlExtension(Call call) {
+    postgresql(call)
+        .with("name", call.arguments.require("name", "ext"))
+        .texts("db|login_db", "schema")
+        .flags("cascade")
+        .declare("extension", "name", "db");
+  }
+
+  static void postgresqlSchema(Call call) {
+    postgresql(call)
+        .with("name", call.arguments.require("name", "schema"))
+        .texts("db|database|login_db", "owner")
+        .flags("cascade_drop")
+        .declare("schema", "name", "db");
+  }
+
+  static void postgresqlPrivileges(Call call) {
+    call.arguments.expect(true, "fail_on_role");
+    Value type = call.arguments.text("type").orElse(Trees.text("table"));
+    for (String known : call.preview(type).orElse(Set.of())) {
+      if (!Set.of("", "table", "sequence", "schema", "database", "group").contains(known)) {
+        throw call.arguments.unsupported("type", known);
+      }
+    }
+    postgresql(call)
+        .with("type", type)
+        .texts("db|database|login_db", "roles|role", "privs|priv", "objs|obj", "schema")
+        .flags("grant_option")
+        .declare("privileges", "db", "roles", "privs", "type", "objs", "schema");
+  }
+
   static void locale(Call call) {
     Value name = call.arguments.require("name");
     if (!(name instanceof Text)
@@ -121,6 +155,25 @@ final class ScriptedModules {
         .flags("global", "production", "ignore_scripts", "unsafe_perm")
         .withState()
         .declare("package", "name", "path");
+  }
+
+  static void pip(Call call) {
+    Value names = call.arguments.require("name");
+    if (call.preview(names).orElse(Set.of()).stream().anyMatch(PYTHON_FILE.asPredicate())) {
+      throw new Untranslatable(
+          "pip cannot tell whether a file or a URL is installed", "write a command with `unless`");
+    }
+    new Script(call, "pip.sh")
+        .with(
+            "name",
+            names instanceof Text && Jinja.onlyExpression(Trees.string(names)).isEmpty()
+                ? names
+                : Trees.expression("[" + Jinja.expressionOf(names) + "] | flatten | join('\\n')"))
+        .texts("version", "executable", "extra_args")
+        .texts("virtualenv", "virtualenv_command", "virtualenv_python")
+        .flags("virtualenv_site_packages", "break_system_packages")
+        .withState()
+        .declare("packages", "name", "virtualenv");
   }
 
   static void zypperRepository(Call call) {

@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Value;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,8 +16,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * {@code recurse} and {@code remote_src}, which only a command can keep true. Such a command and a
- * resource that wants something else of its paths would undo each other, so it gives way.
+ * What only a command can do to paths, such as {@code recurse} and {@code remote_src}. Such a
+ * command and a resource that wants something else of its paths would undo each other, so it gives
+ * way.
  */
 final class ScriptedPaths {
   private static final String SCRIPT = "paths.sh";
@@ -28,6 +30,44 @@ final class ScriptedPaths {
   static void tree(Call call, Value path, Attributes attributes) {
     script(call, attributes).with("path", absolute(path, call)).declare("tree", "path");
     call.notes.add("links within it are not followed, and the agent keeps new files in line too");
+  }
+
+  static void mode(Call call, Value path, SymbolicMode mode, boolean recursive) {
+    SymbolicMode.Effect executable = mode.on(true);
+    SymbolicMode.Effect other = mode.on(false);
+    String bits =
+        "%o %o %o %o".formatted(executable.on(), executable.off(), other.on(), other.off());
+    new Script(call, SCRIPT)
+        .with("path", absolute(path, call))
+        .with("symbols", Trees.text(mode.text()))
+        .with("bits", Trees.text(bits))
+        .with("recurse", Trees.scalar(recursive))
+        .declare("mode", "path");
+  }
+
+  /** A directory that gets its mode and owners only when it is made. */
+  static void missingDirectory(Call call, Value path, Attributes attributes) {
+    script(call, attributes)
+        .with("path", absolute(path, call))
+        .declareUntil(path, "directory", "path");
+  }
+
+  /** Removes a path with all that it holds. Unlike an absent resource, it never comes back. */
+  static void remove(Call call, Value path) {
+    new Script(call, SCRIPT)
+        .with("path", absolute(path, call))
+        .with("state", Trees.text("absent"))
+        .declare("nothing", "path");
+    call.notes.add("the agent also removes it between applies");
+  }
+
+  /** Writes a file only after a change, as no resource can. */
+  static void write(Call call, Value path, Value content, Attributes attributes) {
+    script(call, attributes)
+        .with("dest", absolute(path, call))
+        .with("content", content)
+        .flags("force")
+        .declare("content", "dest");
   }
 
   static void copy(Call call) {
@@ -49,7 +89,8 @@ final class ScriptedPaths {
     List<Declaration> all = Stream.concat(call.earlier(), call.declarations.stream()).toList();
     for (Declaration command : all) {
       if (!(command.fields().get("env") instanceof Mapping arguments)
-          || !arguments.get("script").map(Trees::string).orElse("").contains(SCRIPT)) {
+          || !arguments.get("script").map(Trees::string).orElse("").contains(SCRIPT)
+          || command.fields().containsKey("creates")) {
         continue;
       }
       boolean isNew = call.declarations.contains(command);
@@ -77,6 +118,10 @@ final class ScriptedPaths {
       return arguments.get("force").flatMap(Trees::flag).orElse(true)
           && texts(command, copied.get()).stream().anyMatch(paths::contains);
     }
+    if (arguments.get("recurse").flatMap(Trees::flag).equals(Optional.of(false))) {
+      return fields.containsKey("mode")
+          && !Collections.disjoint(paths, texts(command, arguments.get("path").orElseThrow()));
+    }
     boolean within =
         texts(command, arguments.get("path").orElseThrow()).stream()
             .map(tree -> tree.replaceFirst("/*$", "/"))
@@ -88,6 +133,12 @@ final class ScriptedPaths {
                                 (path + "/").startsWith(tree)
                                     || (other.kind() == Kind.ARCHIVE
                                         && tree.startsWith(path.replaceFirst("/*$", "/")))));
+    if (arguments.has("state")) {
+      return within && !other.hasState("absent");
+    }
+    if (arguments.has("symbols")) {
+      return within && (fields.containsKey("mode") || other.kind() == Kind.ARCHIVE);
+    }
     // What an earlier entry leaves open, the command settles in the same run.
     return within
         && Stream.of("owner", "group", "mode")
@@ -107,6 +158,7 @@ final class ScriptedPaths {
   /** What a value of an entry comes to; or how it is written, if facts decide. */
   private static Set<String> texts(Declaration entry, Value value) {
     return Preview.texts(entry.circumstances().trials(), value)
+        .filter(known -> !known.isEmpty())
         .orElseGet(() -> Set.of(Trees.literal(value).orElseGet(() -> written(value))));
   }
 
@@ -132,7 +184,11 @@ final class ScriptedPaths {
   }
 
   private static Value absolute(Value path, Call call) {
-    if (call.preview(path).orElse(Set.of()).stream().anyMatch(text -> !text.matches("/[^$]*"))) {
+    if (Preview.texts(call.trials(), path)
+        .filter(known -> !known.isEmpty())
+        .orElseGet(() -> Trees.literal(path).map(Set::of).orElse(Set.of()))
+        .stream()
+        .anyMatch(text -> !text.matches("/[^$]*"))) {
       throw new Untranslatable("it names a path that is not absolute", "write the whole path");
     }
     return path;

@@ -141,6 +141,7 @@ final class ServiceModule {
             .filter(other -> other.circumstances().role().sharesAHost(call.context.target()))
             .toList();
     if (same.isEmpty()
+        || !call.provisos().isEmpty()
         || call.loops()
         || call.context.keyword("notify").isPresent()
         || call.task.keys().has("register")) {

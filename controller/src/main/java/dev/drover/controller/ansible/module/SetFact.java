@@ -1,9 +1,12 @@
 package dev.drover.controller.ansible.module;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import dev.drover.controller.ansible.play.Context;
+import dev.drover.controller.ansible.play.FileChoice;
 import dev.drover.controller.ansible.play.Task;
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
@@ -37,15 +40,14 @@ final class SetFact {
     changes.forEach(Runnable::run);
   }
 
-  /** Keeps later tasks from reading what a task that is not translated would have set. */
-  static void lose(Task task) {
-    for (String name : valuesOf(task).keySet()) {
-      Definition lost =
-          new Definition.Lost(
-              "it reads `" + name + "`, which " + task.origin().place() + " sets",
-              "translate that task first");
-      task.context().hosts().forEach(host -> host.set(name, lost));
-    }
+  /** What a task that is not translated would have set. */
+  static Map<String, Definition> lostWith(Task task) {
+    return Maps.toMap(
+        valuesOf(task).keySet(),
+        name ->
+            new Definition.Lost(
+                "it reads `" + name + "`, which " + task.origin().place() + " sets",
+                "translate that task first"));
   }
 
   private static Map<String, Value> valuesOf(Task task) {
@@ -65,13 +67,14 @@ final class SetFact {
       throw new Untranslatable("the name of its fact is a template", "write the name out");
     }
     Context context = task.context();
-    Optional<Definition> password =
+    Optional<Definition> unwritten =
         context
             .project()
             .definitions()
-            .leftOut(new Entry(Text.literal(name, written.position()), written));
-    if (password.isPresent()) {
-      return () -> context.hosts().forEach(host -> host.set(name, password.get()));
+            .leftOut(new Entry(Text.literal(name, written.position()), written))
+            .or(() -> FileChoice.asFact(written, task));
+    if (unwritten.isPresent()) {
+      return () -> context.hosts().forEach(host -> host.set(name, unwritten.get()));
     }
     Binder binder = context.binder(Optional.empty());
     Value value = binder.value(Definitions.asAnsiblePrints(written));
@@ -89,8 +92,16 @@ final class SetFact {
     boolean isDefault =
         otherwise.conditions().size() < context.conditions().size() && !binder.isPartial(name);
     List<String> when = (isDefault ? otherwise : context).when(binder);
-    if (when.stream().anyMatch(condition -> condition.contains(Results.CHANGES))) {
-      throw Results.unreadable();
+    if (when.stream().anyMatch(Changes::areIn)) {
+      throw Changes.unreadable();
+    }
+    if (value instanceof Text text
+        && Changes.areIn(text.text())
+        && context.conditions().isEmpty()) {
+      // Only a condition can ask for changes, so each reader gets the expression itself.
+      Reads.Replacement code = Reads.Replacement.of(Jinja.operandOf(text));
+      Definition fact = new Definition.Registered(read -> code);
+      return () -> context.hosts().forEach(host -> host.set(name, fact));
     }
     Definition.Given.Form form = Definition.Given.Form.SETTLED;
     if (!when.isEmpty()) {
@@ -98,7 +109,7 @@ final class SetFact {
       Optional<String> earlier = isDefault ? Optional.empty() : binder.earlier(name);
       value =
           Trees.expression(
-              Jinja.operandOf(value)
+              operandOf(value, name, context)
                   + " if "
                   + Jinja.operand(Jinja.allOf(when))
                   + " else "
@@ -112,5 +123,17 @@ final class SetFact {
         (isDefault ? context.target().defaults() : context.target().variables())
             .define(name, value, form);
     return () -> (isDefault ? lacking : context.hosts()).forEach(host -> host.set(name, fact));
+  }
+
+  /** A template with tags cannot be part of an expression, so it gets a variable of its own. */
+  private static String operandOf(Value value, String fact, Context context) {
+    if (!Jinja.hasTags(value)) {
+      return Jinja.operandOf(value);
+    }
+    String name = fact + "_value";
+    Definition own =
+        context.target().variables().define(name, value, Definition.Given.Form.SETTLED);
+    return Jinja.operandOf(
+        context.hiding(Map.of(name, own)).binder(Optional.empty()).value(Trees.expression(name)));
   }
 }

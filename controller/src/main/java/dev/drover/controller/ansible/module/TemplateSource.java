@@ -78,7 +78,7 @@ final class TemplateSource {
       check(adapted);
     }
     List<Value> reads = call.behind(Trees.texts(adapted.values()));
-    Results.refuseChangesIn(reads);
+    Changes.refuseIn(reads);
     ProbeReaders.readIn(call, reads);
     if (adapted.equals(texts)) {
       return new LocalFile(call, file.folder(), file.name(), List.copyOf(texts.keySet())).source();

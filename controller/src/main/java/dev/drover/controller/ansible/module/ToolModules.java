@@ -1,18 +1,14 @@
 package dev.drover.controller.ansible.module;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
-import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Modules for which Drover has no resource, but whose tool can be asked and told in one line. */
 final class ToolModules {
@@ -39,33 +35,6 @@ final class ToolModules {
             "unless",
             lower + "[ \"$(echo \"GET $QUESTION\" | debconf-communicate)\" = \"0 $ANSWER\" ]")
         .set("env", Trees.map(environment));
-  }
-
-  static void pip(Call call) {
-    Arguments arguments = call.arguments;
-    if (!arguments.choice("present", "state").equals("present")) {
-      throw new Untranslatable(
-          "it does more than install what is missing", "write a command with `unless`");
-    }
-    Value names = arguments.require("name");
-    if (call.preview(names).orElse(Set.of()).stream().anyMatch(name -> !name.matches("[\\w.-]+"))) {
-      throw new Untranslatable(
-          "its `name` is more than a name",
-          "give the version as `version`, or write a command with `unless`");
-    }
-    String pip = arguments.text("executable").map(Words::quote).orElse("python3 -m pip");
-    String words =
-        names.templated()
-            ? "{{ [" + Jinja.expressionOf(names) + "] | flatten | join(' ') }}"
-            : names.flattened().stream().map(Words::quote).collect(joining(" "));
-    Optional<String> version = arguments.text("version").map(Words::quote);
-    call.declare(Kind.COMMAND, call.label("pip", List.of(names)))
-        .set("run", pip + " install " + words + version.map(number -> "==" + number).orElse(""))
-        .set(
-            "unless",
-            version
-                .map(number -> "%s show %s | grep -qxF 'Version: '%s".formatted(pip, words, number))
-                .orElse("for name in %s; do %s show -q $name || exit; done".formatted(words, pip)));
   }
 
   static void alternatives(Call call) {

@@ -5,6 +5,7 @@ import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Draft;
 import dev.drover.controller.ansible.draft.Finding;
 import dev.drover.controller.ansible.draft.Origin;
+import dev.drover.controller.ansible.play.Attendance;
 import dev.drover.controller.ansible.play.Context;
 import dev.drover.controller.ansible.play.IncludedVariables;
 import dev.drover.controller.ansible.play.Listener;
@@ -14,6 +15,7 @@ import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Definition;
+import dev.drover.controller.ansible.variable.HostVariables;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +46,8 @@ public final class Translator implements Listener {
 
   private final Draft draft;
   private final Assets assets;
-  private final Results results = new Results();
+  private final Changes changes = new Changes();
+  private final Dormancy dormancy = new Dormancy();
   private final ProbeReaders probeReaders = new ProbeReaders();
 
   /** What must hold of a host that no {@code end_host} of this play has stopped. */
@@ -84,21 +87,33 @@ public final class Translator implements Listener {
     for (String condition : goingOn) {
       context = context.andSettled(condition);
     }
-    Task task = written.in(context);
+    Task task = dormancy.isolate(written.in(context));
     Finding finding;
     try {
       finding = translate(task, notifiers);
     } catch (Untranslatable why) {
       finding = Finding.untranslated(task.origin(), advised(task, why));
       handlers.missedBy(task);
-      Results.register(task, lostResult(task));
-      if (task.module().equals("set_fact")) {
-        SetFact.lose(task);
-      } else if (task.module().equals("include_vars")) {
-        IncludedVariables.lose(task);
-      }
+      lose(task);
     }
     draft.findings().add(finding, task.context().target());
+  }
+
+  /** Keeps later tasks from reading what a task that is not translated would have set. */
+  private void lose(Task task) {
+    Map<String, Definition> variables =
+        switch (task.module()) {
+          case "set_fact" -> SetFact.lostWith(task);
+          case "include_vars" -> IncludedVariables.lostWith(task);
+          default -> Map.of();
+        };
+    if (dormancy.admit(task, variables, lostResult(task))) {
+      return;
+    }
+    task.register(lostResult(task));
+    for (HostVariables host : task.context().hosts()) {
+      variables.forEach(task.module().equals("set_fact") ? host::set : host::include);
+    }
   }
 
   private Finding translate(Task task, List<Declaration> notifiers) {
@@ -109,7 +124,7 @@ public final class Translator implements Listener {
     }
     if (origin.setsState() && OtherSystems.areAllThatRun(task.context())) {
       handlers.leftOutWith(task);
-      Results.register(task, lostResult(task));
+      task.register(lostResult(task));
       return Finding.unneeded(origin, "it runs only on Windows, macOS or a BSD");
     }
     if (task.module().equals("meta")) {
@@ -117,26 +132,28 @@ public final class Translator implements Listener {
     }
     Safeguards.beforehand(task);
     if (!notifiers.isEmpty() && Set.of("set_fact", "include_vars").contains(task.module())) {
-      throw Results.unreadable();
+      throw Changes.unreadable();
     }
     switch (task.module()) {
       case "set_fact" -> SetFact.set(task);
       case "include_vars" -> IncludedVariables.include(task);
       default -> {
         Consumer<Call> module = Modules.named(task.module());
-        Call call = new Call(task, notifiers, results, assets);
+        Call call = new Call(task, notifiers, changes, assets);
+        Optional<SymbolicMode> mode = RelativeModes.take(call);
         module.accept(call);
+        mode.ifPresent(relative -> RelativeModes.give(relative, call));
         SelinuxModules.label(call);
         Safeguards.afterwards(call);
         ScriptedPaths.refuseRivals(call);
         probeReaders.admit(call);
-        return accept(call);
+        return accept(call, !notifiers.isEmpty());
       }
     }
     return Finding.translated(origin, List.of());
   }
 
-  private Finding accept(Call call) {
+  private Finding accept(Call call, boolean handler) {
     Task task = call.task;
     List<Declaration> declarations = List.copyOf(call.declarations);
     draft.add(declarations);
@@ -146,8 +163,12 @@ public final class Translator implements Listener {
         !declarations.isEmpty()
             && task.keys().get("changed_when").stream()
                 .allMatch(condition -> Trees.flag(condition).orElse(false));
-    Results.register(task, changesWithThem ? results.of(declarations) : lostResult(task));
     call.effects.forEach(Runnable::run);
+    task.register(
+        (changesWithThem ? Optional.of(changes.readerOf(call)) : call.answer())
+            .map(
+                reader -> handler ? new Definition.Registered(reader) : Attendance.of(task, reader))
+            .orElseGet(() -> lostResult(task)));
     return call.unneeded()
         .map(reason -> Finding.unneeded(task.origin(), reason))
         .orElseGet(
@@ -178,7 +199,7 @@ public final class Translator implements Listener {
     Context context = task.context();
     List<String> when = new ArrayList<>(context.when(context.binder(Optional.empty())));
     when.removeAll(goingOn);
-    Results.refuseChangesIn(when.stream().<Value>map(Trees::expression).toList());
+    Changes.refuseIn(when.stream().<Value>map(Trees::expression).toList());
     if (context.loop().isPresent()) {
       throw new Untranslatable("it ends a host within a loop", "give the later tasks a `when`");
     }

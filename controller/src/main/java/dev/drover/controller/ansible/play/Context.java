@@ -139,6 +139,11 @@ public final class Context {
     return changed(next -> next.conditions = conditions.stream().filter(done.negate()).toList());
   }
 
+  /** The same, with these in place of whatever else has their names. */
+  public Context hiding(Map<String, Definition> definitions) {
+    return withScope(scope.withParameters(definitions));
+  }
+
   List<Role> roles() {
     return roles;
   }
@@ -241,7 +246,7 @@ public final class Context {
                 plus(conditions, Stream.of(new Condition(Trees.text(condition), true))));
   }
 
-  Context refusing(Untranslatable why) {
+  public Context refusing(Untranslatable why) {
     return changed(next -> next.refusal = refusal.or(() -> Optional.of(why)));
   }
 

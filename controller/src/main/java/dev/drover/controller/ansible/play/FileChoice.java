@@ -5,6 +5,7 @@ import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Binder;
+import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.tree.Mapping;
@@ -29,9 +30,7 @@ import java.util.regex.Pattern;
  * @param mayBeNone whether it is no error if the selector names none of them
  */
 public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeNone) {
-  private static final Pattern LOOKUP =
-      Pattern.compile(
-          "(?:lookup|query|q)\\(\\s*['\"](?:ansible\\.builtin\\.)?first_found['\"]\\s*,\\s*(\\w+)\\s*\\)");
+  private static final Pattern FACT = Pattern.compile("(\\w+)(\\s*\\[0]|\\s*\\|\\s*first)?");
   private static final Pattern ITEM = Pattern.compile("\\bitem\\b");
   private static final Pattern CAPITALISED =
       Pattern.compile("\\{\\{[^|}]*(?:os_family|distribution)\\b[^|}]*}}");
@@ -56,7 +55,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   /** Whether a task's loop only picks its file. */
   static boolean isPicking(Task task) {
     return task.keys().has("with_first_found")
-        || task.keys().get("loop").flatMap(loop -> lookedUp(loop, task)).isPresent();
+        || task.keys().get("loop").flatMap(loop -> FirstFound.in(loop, task)).isPresent();
   }
 
   /** Whether a task's loop gives its {@code src}, and nothing else. */
@@ -73,17 +72,41 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
 
   /** The choice of an include, which may be one of {@code first_found}. */
   public static FileChoice of(Task task, Value name, String kind) {
-    Value terms =
-        task.keys()
-            .get("with_first_found")
-            .or(() -> task.keys().get("loop").flatMap(loop -> lookedUp(loop, task)))
-            .or(() -> lookedUp(name, task))
-            .orElse(name);
-    return among(terms, kind, task.keys().position(), task.context());
+    Value terms = task.keys().get("with_first_found").orElse(name);
+    return task.keys()
+        .get("loop")
+        .flatMap(loop -> FirstFound.in(loop, task))
+        .or(() -> FirstFound.in(name, task))
+        .map(call -> call.choice(task, kind))
+        .or(() -> keptIn(name, task.context()))
+        .orElseGet(() -> among(terms, false, kind, task.keys().position(), task.context()));
+  }
+
+  /** What a fact stands for, if its value is a choice among files. */
+  public static Optional<Definition> asFact(Value value, Task task) {
+    return FirstFound.in(value, task)
+        .filter(call -> task.context().conditions().stream().allMatch(Context.Condition::settled))
+        .map(
+            call -> {
+              FileChoice choice = call.choice(task, "files");
+              return new Definition.FoundFile(choice.selector, choice.files, call.listed());
+            });
+  }
+
+  private static Optional<FileChoice> keptIn(Value name, Context context) {
+    Matcher fact =
+        FACT.matcher(name instanceof Text text ? Jinja.onlyExpression(text.text()).orElse("") : "");
+    return fact.matches()
+            && context.binder(Optional.empty()).definitionOf(fact.group(1)).orElse(null)
+                instanceof Definition.FoundFile found
+            && found.listed() == (fact.group(2) != null)
+        ? Optional.of(new FileChoice(found.selector(), found.files(), false))
+        : Optional.empty();
   }
 
   /** The first that exists of a name, a list of names, or maps with {@code files}. */
-  static FileChoice among(Value terms, String kind, Position position, Context context) {
+  static FileChoice among(
+      Value terms, boolean lenient, String kind, Position position, Context context) {
     Binder binder = context.binder(Optional.empty());
     List<Preview.Trial> trials =
         context
@@ -91,11 +114,12 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
             .preview()
             .trials(context.hosts(), List.of(), context.loop().map(Loop::items));
     boolean skip =
-        terms.flattened().stream()
-            .anyMatch(
-                term ->
-                    term instanceof Mapping options
-                        && options.get("skip").flatMap(Trees::flag).orElse(false));
+        lenient
+            || terms.flattened().stream()
+                .anyMatch(
+                    term ->
+                        term instanceof Mapping options
+                            && options.get("skip").flatMap(Trees::flag).orElse(false));
     List<Value> candidates = new ArrayList<>();
     Map<String, Path> files = new LinkedHashMap<>();
     for (String written : namesIn(terms)) {
@@ -175,14 +199,5 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
                 !name.matches("(?:.*/)?main\\.ya?ml")
                     && where.find(name).filter(context.files()::contains).isEmpty())
         .toList();
-  }
-
-  private static Optional<Value> lookedUp(Value value, Task task) {
-    return Optional.of(value)
-        .filter(Text.class::isInstance)
-        .flatMap(text -> Jinja.onlyExpression(Trees.string(text)))
-        .map(LOOKUP::matcher)
-        .filter(Matcher::matches)
-        .flatMap(lookup -> Trees.mapAt(task.keys(), "vars").get(lookup.group(1)));
   }
 }

@@ -56,8 +56,9 @@ public final class IncludedVariables {
         .add(FileChoice.of(task, name, "vars"), context.when(context.binder(Optional.empty())));
   }
 
-  /** Keeps later tasks from reading what an include that is not translated may have set. */
-  public static void lose(Task task) {
+  /** What an include that is not translated may have set. */
+  public static Map<String, Definition> lostWith(Task task) {
+    Map<String, Definition> lost = new HashMap<>();
     Context context = task.context();
     String written =
         task.action()
@@ -79,14 +80,14 @@ public final class IncludedVariables {
               file -> file.matches(".*\\.(?:ya?ml|json)") && !(anyFile && file.startsWith("main.")))
           .flatMap(file -> context.project().files().variables(base.resolve(file)).names().stream())
           .forEach(
-              name -> {
-                Definition lost =
-                    new Definition.Lost(
-                        "it reads `" + name + "`, which " + task.origin().place() + " includes",
-                        "translate that task first");
-                context.hosts().forEach(host -> host.include(name, lost));
-              });
+              name ->
+                  lost.put(
+                      name,
+                      new Definition.Lost(
+                          "it reads `" + name + "`, which " + task.origin().place() + " includes",
+                          "translate that task first")));
     }
+    return lost;
   }
 
   void add(FileChoice choice, List<String> when) {

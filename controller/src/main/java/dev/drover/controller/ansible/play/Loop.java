@@ -31,6 +31,9 @@ public record Loop(Value items, String variable) {
           "it loops within the loop of an include",
           "make one list of both, with `product` or `subelements`");
     }
+    if (key.get().equals(FileGlob.KEY)) {
+      return Optional.of(new Loop(FileGlob.itemsOf(task), "item"));
+    }
     Mapping control = Trees.mapAt(task.keys(), "loop_control");
     if (control.has("index_var")) {
       throw new Untranslatable("`for_each` gives no index", "put the number in each item");

@@ -196,7 +196,7 @@ public final class PlaybookWalker {
     try {
       if (!context.hosts().isEmpty()) {
         new IncludedVariables(context, (host, more) -> definitions.putAll(more))
-            .add(FileChoice.among(entry, "vars", entry.position(), context), List.of());
+            .add(FileChoice.among(entry, false, "vars", entry.position(), context), List.of());
       }
     } catch (Untranslatable why) {
       throw new ManifestException(entry.position(), why.problem(), why.nextStep());

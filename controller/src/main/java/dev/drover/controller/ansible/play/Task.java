@@ -2,8 +2,10 @@ package dev.drover.controller.ansible.play;
 
 import dev.drover.controller.ansible.draft.Origin;
 import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Text;
+import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,6 +38,21 @@ public record Task(Mapping keys, Action action, Context context) {
   /** Whether it is a command that says it changes nothing, and keeps its answer. */
   public boolean isQuestion() {
     return Set.of("command", "shell").contains(module()) && keys.has("register") && neverChanges();
+  }
+
+  /** Its {@code failed_when}, unless that only says that it fails when it fails. */
+  public Optional<Value> failedWhen() {
+    String result = Pattern.quote(keys.get("register").flatMap(Trees::literal).orElse(""));
+    Pattern usual = Pattern.compile(result + "(?: is (?:failed|failure)|\\.failed|\\.rc != 0)");
+    return keys.get("failed_when")
+        .filter(condition -> Trees.literal(condition).filter(usual.asMatchPredicate()).isEmpty());
+  }
+
+  /** Gives its {@code register} a meaning. */
+  public void register(Definition result) {
+    keys.get("register")
+        .flatMap(Trees::literal)
+        .ifPresent(name -> context.hosts().forEach(host -> host.set(name, result)));
   }
 
   public boolean neverChanges() {

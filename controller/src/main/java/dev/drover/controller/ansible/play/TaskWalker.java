@@ -185,12 +185,21 @@ final class TaskWalker {
 
   private void include(Task task, Context outer, Consumer<Task> sink) {
     Context context = task.module().startsWith("import_") ? task.context() : dynamic(task, outer);
+    Definition result =
+        Attendance.of(
+            task,
+            read -> {
+              throw new Untranslatable(
+                  "it reads the result of the include at " + task.origin().place(),
+                  "give it that include's conditions");
+            });
     try {
       if (task.module().endsWith("_role")) {
         includeRole(task, context);
       } else {
         includeTasks(task, context, sink);
       }
+      task.register(result);
     } catch (Untranslatable why) {
       sink.accept(task.in(task.context().refusing(why)));
     }

@@ -120,6 +120,16 @@ public final class Jinja {
         : Optional.empty();
   }
 
+  /** Whether a template anywhere within a value holds more than text and expressions. */
+  public static boolean hasTags(Value value) {
+    return value.any(
+        part ->
+            part instanceof Text text
+                && text.templated()
+                && pieces(text.text()).stream()
+                    .anyMatch(piece -> piece.role() == Role.TAG || piece.role() == Role.INERT));
+  }
+
   /** An expression that gives what a value does. */
   public static String expressionOf(Value value) {
     if (value instanceof Sequence list) {

@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 public final class AskedFacts {
   public static final String SERVICES = "ansible_services";
 
+  public static final String MOUNTS = "ansible_mounts";
+
   private static final String PREFIX = "ansible_";
   private static final Pattern KEY = Pattern.compile("\\.(\\w+)|\\[['\"](\\w+)['\"]]");
   private static final Pattern FOUND =
@@ -44,6 +46,12 @@ public final class AskedFacts {
                 *) echo '{"status": "disabled"}' ;;
               esac""",
               Set.of("status", "mode")),
+          MOUNTS,
+          new Fact(
+              "python3 -c 'import json; print(json.dumps([dict(zip((\"device\", \"mount\", \"fstype\", \"options\"), row))"
+                  + " for row in map(str.split, open(\"/proc/mounts\"))"
+                  + " if (row[0][0] == \"/\" or \":/\" in row[0]) and row[2] != \"none\"]))'",
+              Set.of()),
           SERVICES,
           new Fact(
               "for list in list-unit-files 'list-units --state=loaded'; do"
@@ -71,6 +79,9 @@ public final class AskedFacts {
     String output = "facts.probes." + PREFIX + name + ".stdout";
     if (SERVICES.equals(PREFIX + name)) {
       return services(output + ".split()", rest);
+    }
+    if (name.equals("mounts")) {
+      return Optional.of(Reads.Replacement.of("(" + output + " | from_json)"));
     }
     if (name.equals("fips")) {
       return Optional.of(Reads.Replacement.of("(" + output + " == 'true')"));

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -129,6 +130,12 @@ public final class Binder {
             partial(name, definitions).orElseGet(() -> bind(name, name + "_before", definitions)));
   }
 
+  /** What gives a variable its value, if that is the same on all hosts. */
+  public Optional<Definition> definitionOf(String name) {
+    Set<Optional<Definition>> all = definitionsOf(name).keySet();
+    return all.size() == 1 ? all.iterator().next() : Optional.empty();
+  }
+
   /** Whether the project gives a variable a value, on any host. */
   public boolean isSet(String name) {
     return definitionsOf(name).keySet().stream().anyMatch(Optional::isPresent);
@@ -198,8 +205,54 @@ public final class Binder {
     }
   }
 
+  /**
+   * A name that is computed cannot be changed either. Ansible renders nothing that is {@code raw}.
+   */
+  private void keepNames(Pattern pattern, boolean raw) {
+    List<String> names =
+        hosts.stream()
+            .flatMap(scope::names)
+            .filter(pattern.asMatchPredicate())
+            .distinct()
+            .sorted()
+            .toList();
+    for (String name : names) {
+      if (raw
+          && definitionsOf(name).keySet().stream()
+              .flatMap(Optional::stream)
+              .anyMatch(
+                  found ->
+                      found instanceof Definition.Given given
+                          && given.form.isLazy()
+                          && given.value.templated())) {
+        throw new Untranslatable(
+            "through `vars` it may read `" + name + "`, whose template Ansible would not render",
+            "use `lookup('vars', ...)`");
+      }
+      if (!underWay.contains(name) && (isPartial(name) || !variable(name).equals(name))) {
+        throw new Untranslatable(
+            "it computes the name `"
+                + name
+                + "`, which conditions or other tasks give several meanings",
+            "keep those values in a map");
+      }
+      if (meanings.behind(Trees.expression(name), hosts).stream()
+          .anyMatch(value -> Reads.namesIn(value).contains("facts"))) {
+        throw new Untranslatable(
+            "it computes the name `" + name + "`, which holds a probe's answer",
+            "write that name out");
+      }
+    }
+  }
+
   private Reads.Replacement read(Reads.Read read, Set<String> own) {
     String name = read.name();
+    Optional<Pattern> computed =
+        own.contains(name) ? Optional.empty() : ComputedNames.patternOf(read);
+    if (computed.isPresent()) {
+      keepNames(computed.get(), name.equals("vars"));
+      return Reads.Replacement.of(name);
+    }
     if (Lookups.isOne(read)) {
       return Lookups.follow(read, files);
     }
@@ -208,6 +261,10 @@ public final class Binder {
     }
     if (name.equals("ansible_facts")) {
       return Builtins.ofFacts(read);
+    }
+    Optional<Reads.Replacement> login = Logins.follow(read, this);
+    if (login.isPresent()) {
+      return login.get();
     }
     if (read.isCall() || Builtins.MAGIC.contains(name)) {
       return Reads.Replacement.of(name);
@@ -285,6 +342,11 @@ public final class Binder {
       String name, Definition definition, List<HostVariables> among) {
     if (definition instanceof Definition.Lost lost) {
       throw new Untranslatable(lost.reason(), lost.suggestion());
+    }
+    if (definition instanceof Definition.FoundFile) {
+      throw new Untranslatable(
+          "it reads `" + name + "`, which holds a path on the controller",
+          "give that path only to an include");
     }
     if (!(definition instanceof Definition.Given given)) {
       throw new Untranslatable(

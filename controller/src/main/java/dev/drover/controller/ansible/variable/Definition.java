@@ -2,6 +2,8 @@ package dev.drover.controller.ansible.variable;
 
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.manifest.tree.Value;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
 
 /** What gives a variable its value in Ansible. */
@@ -43,6 +45,14 @@ public sealed interface Definition {
 
   /** A variable that a manifest cannot have, so that no task that reads it can be translated. */
   record Lost(String reason, String suggestion) implements Definition {}
+
+  /**
+   * A fact that holds the path of one of some files on the controller. Only an include can read it.
+   *
+   * @param selector gives the name of that file, in the manifest's terms
+   * @param listed whether the path is the one item of a list
+   */
+  record FoundFile(Value selector, Map<String, Path> files, boolean listed) implements Definition {}
 
   /** A task's registered result, whose parts a manifest has under other names. */
   record Registered(Function<Reads.Read, Reads.Replacement> reader) implements Definition {}

@@ -17,12 +17,14 @@ import dev.drover.controller.template.Scope;
 import dev.drover.controller.template.Unknown;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Works out what bound values come to on each host, as far as that takes no facts. */
 public final class Preview {
@@ -129,6 +131,20 @@ public final class Preview {
       refuseAny(problems, host);
     }
     return trials;
+  }
+
+  /** What a condition comes to, if that takes no facts and is the same on all these hosts. */
+  public Optional<Boolean> truth(List<HostVariables> hosts, String condition) {
+    Problems problems = new Problems();
+    Set<Truth> truths = new HashSet<>();
+    for (HostVariables host : hosts) {
+      Trial anyItem = new Trial(host, Optional.of(Unknown.UNKNOWN), false);
+      truths.add(anyItem.renderer(problems).test(Trees.text(condition)));
+    }
+    return Stream.of(Truth.TRUE, Truth.FALSE)
+        .filter(truth -> problems.list().isEmpty() && truths.equals(Set.of(truth)))
+        .map(Truth.TRUE::equals)
+        .findFirst();
   }
 
   /** Each text that a value comes to in some trials, if all of them can be told. */

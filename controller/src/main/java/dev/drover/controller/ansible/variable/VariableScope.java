@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The variables that a task sees besides its host's, at their places in Ansible's precedence.
@@ -42,15 +43,23 @@ public record VariableScope(
   }
 
   public Optional<Definition> find(String name, HostVariables host) {
-    for (Map<String, Definition> level :
-        List.of(
-            extra, parameters, host.facts, host.included, variables, host.inventory, defaults)) {
+    for (Map<String, Definition> level : levels(host)) {
       Definition definition = level.get(name);
       if (definition != null) {
         return Optional.of(definition);
       }
     }
     return Optional.empty();
+  }
+
+  Stream<String> names(HostVariables host) {
+    return levels(host).stream().flatMap(level -> level.keySet().stream());
+  }
+
+  /** From the highest precedence to the lowest. */
+  private List<Map<String, Definition>> levels(HostVariables host) {
+    return List.of(
+        extra, parameters, host.facts, host.included, variables, host.inventory, defaults);
   }
 
   private static Map<String, Definition> joined(

@@ -1,5 +1,10 @@
-# Ansible's file module with recurse, and its copy module with remote_src. Their arguments are in the environment.
+# What Ansible's file, copy and template modules do and no resource can. Their arguments are in the environment.
 # shellcheck shell=sh disable=SC2154
+
+case ${path-$dest} in
+  /*[!/]*) ;;
+  *) echo "${path-$dest} is not an absolute path below /" >&2 && exit 1 ;;
+esac
 
 # With five digits, chmod also clears a directory's set-group-ID bit.
 [ -z "$mode" ] || mode=$(printf %05o "0${mode#0o}") || exit
@@ -26,6 +31,44 @@ make_tree() {
   set_attributes -R --
 }
 
+# $bits is what $symbols turns on and off: first where an X counts, and then where it does not.
+has_mode() {
+  set -- -H "$path"
+  [ "$recurse" = true ] || set -- "$@" -maxdepth 0
+  kinds=$(find "$@" ! -type l -printf '%y 0%m\n') || return
+  echo "$kinds" | sort -u | while read -r type had; do
+    # shellcheck disable=SC2086
+    set -- $bits
+    [ "$type" = d ] || [ $((had & 0111)) != 0 ] || shift 2
+    [ $(((had | 0$1) & ~0$2)) = $((had)) ] || exit
+  done
+}
+
+make_mode() {
+  umask 022
+  [ "$recurse" != true ] || set -- -R
+  chmod "$@" -- "$symbols" "$path"
+}
+
+# Each parent that is missing gets the same mode and owners.
+make_directory() {
+  set -e
+  while [ ! -d "$path" ]; do
+    target=$path
+    while [ ! -e "$(dirname -- "$target")" ]; do target=$(dirname -- "$target"); done
+    mkdir -- "$target"
+    set_attributes --
+  done
+}
+
+has_nothing() {
+  [ ! -e "$path" ] && [ ! -L "$path" ]
+}
+
+make_nothing() {
+  rm -rf -- "$path"
+}
+
 find_target() {
   target=$dest
   case $dest in
@@ -47,11 +90,26 @@ make_copy() {
   set -e
   [ -f "$src" ] || { echo "$src is not a file" >&2 && exit 1; }
   find_target
+  replace_target <"$src"
+}
+
+has_content() {
+  printf %s "$content" | src=- has_copy
+}
+
+make_content() {
+  set -e
+  target=$dest
+  printf %s "$content" | replace_target
+}
+
+# Puts its input in the place of $target.
+replace_target() {
   final=$target
   mkdir -p -- "${final%/*}/"
   target=$(mktemp -- "${final%/*}/.drover-XXXXXX")
   trap 'rm -f -- "$target"' EXIT
-  cat -- "$src" >"$target"
+  cat >"$target"
   if [ -f "$final" ] && [ ! -L "$final" ]; then
     chown --reference="$final" -- "$target"
     : "${mode:=$(stat -c %a -- "$final")}"

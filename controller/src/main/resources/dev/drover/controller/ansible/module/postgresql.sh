@@ -1,4 +1,4 @@
-# Ansible's postgresql_db and postgresql_user modules. Their arguments are in the environment.
+# Ansible's postgresql_db, _user, _ext, _schema and _privs modules. Their arguments are in the environment.
 # shellcheck shell=sh disable=SC2154,SC2016
 
 export PGUSER="${login_user:-postgres}"
@@ -11,7 +11,7 @@ export PGUSER="${login_user:-postgres}"
 # Runs statements, in which psql itself quotes each argument: :'name' as text, and :"name" as an identifier.
 sql() {
   {
-    for argument in name owner template encoding lc_collate lc_ctype password; do
+    for argument in name owner template encoding lc_collate lc_ctype password schema; do
       printf '\\set %s `printf %%s "$%s"`\n' "$argument" "$argument"
     done
     printf '%s;\n' "$1"
@@ -77,6 +77,65 @@ user_changes() {
   fi
 }
 
+extension_changes() {
+  check_arguments
+  row="pg_extension WHERE extname = :'name'"
+  [ "$cascade" != true ] || set -- CASCADE
+  if [ "$state" = absent ]; then
+    ! meets true || echo "DROP EXTENSION :\"name\" $*;"
+  else
+    meets true || echo "CREATE EXTENSION :\"name\" ${schema:+WITH SCHEMA :\"schema\"} $*;"
+  fi
+}
+
+schema_changes() {
+  check_arguments
+  export PGDATABASE="${db:-postgres}"
+  row="pg_namespace WHERE nspname = :'name'"
+  [ "$cascade_drop" != true ] || set -- CASCADE
+  if [ "$state" = absent ]; then
+    ! meets true || echo "DROP SCHEMA :\"name\" $*;"
+  elif meets true; then
+    [ -z "$owner" ] || meets "pg_get_userbyid(nspowner) = :'owner'" || echo 'ALTER SCHEMA :"name" OWNER TO :"owner";'
+  else
+    echo "CREATE SCHEMA :\"name\" ${owner:+AUTHORIZATION :\"owner\"};"
+  fi
+}
+
+# Quotes each of the names between the commas of $1, and puts $2 before it.
+identifiers() {
+  printf '%s\n' "$1" | sed 's/"/""/g; s/[^,]*/'"$2"'"&"/g'
+}
+
+# Prints the statements that give or take the privileges, whether or not they are due.
+privilege_statements() {
+  check_arguments
+  case $privs in
+    *[!A-Za-z,]*) refuse 'privs is not a list of privileges' ;;
+  esac
+  case $roles$objs in
+    *'
+'*) refuse 'a name has several lines' ;;
+  esac
+  option=GRANT
+  case ${type:=table}:$objs in
+    table:ALL_IN_SCHEMA | sequence:ALL_IN_SCHEMA) what="$privs ON ALL ${type}s IN SCHEMA :\"schema\"" ;;
+    table:* | sequence:*) what="$privs ON $type $(identifiers "$objs" ':"schema".')" ;;
+    schema:*) what="$privs ON schema $(identifiers "$objs")" ;;
+    database:*) what="$privs ON database $(identifiers "${objs:-$db}")" ;;
+    group:*) what=$(identifiers "$objs") option=ADMIN ;;
+    *) refuse "privileges on a $type are not supported" ;;
+  esac
+  whom=$(identifiers "$roles")
+  [ "$whom" != '"PUBLIC"' ] || whom=PUBLIC
+  case $state:$grant_option in
+    absent:*) printf '%s\n' "REVOKE $what FROM $whom;" ;;
+    *:true) printf '%s\n' "GRANT $what TO $whom WITH $option OPTION;" ;;
+    *:false) printf '%s\n' "GRANT $what TO $whom; REVOKE $option OPTION FOR $what FROM $whom;" ;;
+    *) printf '%s\n' "GRANT $what TO $whom;" ;;
+  esac
+}
+
 # Sets a user's $options, and $wanted to the condition that it has them.
 read_options() {
   options=${conn_limit:+CONNECTION LIMIT $conn_limit}
@@ -125,4 +184,35 @@ has_user() {
 
 make_user() {
   due=$(user_changes) && sql "$due"
+}
+
+has_extension() {
+  due=$(extension_changes) && [ -z "$due" ]
+}
+
+make_extension() {
+  due=$(extension_changes) && sql "$due"
+}
+
+has_schema() {
+  due=$(schema_changes) && [ -z "$due" ]
+}
+
+make_schema() {
+  due=$(schema_changes) && PGDATABASE=${db:-postgres} sql "$due"
+}
+
+# Like Ansible's check mode, it tries the statements in a transaction that it rolls back.
+has_privileges() {
+  export schema="${schema:-public}"
+  all="SELECT md5(string_agg(entry, ' ' ORDER BY entry)) FROM (
+    SELECT concat(oid, datacl) FROM pg_database UNION ALL SELECT concat(oid, nspacl) FROM pg_namespace UNION ALL
+    SELECT concat(oid, relacl) FROM pg_class WHERE relacl IS NOT NULL UNION ALL
+    SELECT concat(roleid, ':', member, admin_option) FROM pg_auth_members) AS privileges (entry);"
+  due=$(privilege_statements) && sums=$(sql "BEGIN; $all $due $all ROLLBACK") && [ "$(echo "$sums" | uniq | wc -l)" = 1 ]
+}
+
+make_privileges() {
+  export schema="${schema:-public}"
+  due=$(privilege_statements) && sql "BEGIN; $due COMMIT"
 }

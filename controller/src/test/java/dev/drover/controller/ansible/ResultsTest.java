@@ -1,0 +1,89 @@
+package dev.drover.controller.ansible;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What later tasks make of registered results. */
+final class ResultsTest extends ImportFixture {
+  private static final String TWO_FILES =
+      """
+      - {copy: dest=/a content=a, register: a}
+      - {copy: dest=/b content=b, register: b}
+      """;
+
+  @Test
+  void aTriggerFollowsTheConditionBesideIt() {
+    write("group_vars/all.yml", "{wanted: true, both: false}");
+
+    importTasks(
+        TWO_FILES
+            + "- {command: x, when: wanted and (a is defined and a.changed or (both | bool and b is changed))}");
+
+    assertThat(resource("w1", "command:command").getCommand().getOnChangeList())
+        .containsExactly("file:/a");
+    assertThat(resource("w1", "command:command", "both=true").getCommand().getOnChangeList())
+        .containsExactly("file:/a", "file:/b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{command: x, when: a.changed and b.changed}",
+        "{command: x, when: not a.changed}",
+        "{command: x, when: a.changed or inventory_hostname == 'w1'}",
+        "{command: x, changed_when: false, register: c, when: a.changed}",
+        "{file: path=/c state=directory recurse=yes owner=u, when: a.changed}",
+        "{copy: dest=/b content=other, when: a.changed}"
+      })
+  void whatNoTriggerCanStandForIsNotTranslated(String task) {
+    importTasks(TWO_FILES + "- " + task);
+
+    assertThat(refusals()).singleElement().asString().startsWith("6: ");
+    assertThat(run("w1")).containsExactly("file:/a", "file:/b");
+  }
+
+  @Test
+  void aRepositoryTakesTheUrlOfADownloadedKey() {
+    importTasks(
+        """
+        - {get_url: url=http://h/key dest=/etc/key.asc, register: key}
+        - deb822_repository: {name: r, uris: "http://h", suites: s, signed_by: "{{ key.dest }}"}
+        """);
+
+    assertThat(read("out/roles/main.yaml")).contains("suites: s, key: http://h/key,");
+  }
+
+  @Test
+  void aFolderIsNotRemovedIfALaterTaskFillsIt() {
+    importTasks("- file: path=/etc/a.d state=absent\n- copy: dest=/etc/a.d/b content=b");
+
+    assertThat(refusals()).singleElement().asString().startsWith("4: ").contains("undo each other");
+  }
+
+  @Test
+  void anEmptyPathIsNoErrorWhereItsConditionIsFalse() {
+    write("group_vars/all.yml", "logs: ''");
+
+    importTasks("- {file: 'path={{ logs }} state=directory', when: logs != ''}");
+
+    assertThat(run("w1")).isEmpty();
+    assertThat(run("w1", "logs=/logs")).containsExactly("directory:/logs");
+  }
+
+  @Test
+  void theUserWhoLogsInIsTheInventorys() {
+    write("group_vars/all.yml", "ansible_user: admin");
+
+    importTasks(
+        """
+        - copy:
+            dest: /a
+            content: "{{ ansible_env.SUDO_USER }} {{ ansible_user | default(lookup('env', 'USER')) }}"
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("admin admin");
+  }
+}
