@@ -4,7 +4,8 @@ set -eu
 echo 'deb [trusted=yes] file:/mnt/packages ./' >/etc/apt/sources.list.d/packages.list
 apt-get -qq update
 DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
-  cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql lab-hello=1.0 lab-daemon
+  cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql ufw virtualenv \
+  python3-pkg-resources lab-hello=1.0 lab-daemon
 sed -i '/^local/s/peer/trust/' /etc/postgresql/*/main/pg_hba.conf
 systemctl restart postgresql
 mkdir -p /srv/tree/below /srv/copies
@@ -40,3 +41,26 @@ tar -czf lab.db -- *-1-1
 # Ansible cannot read a database that lacks packages, groups or dependencies.
 pacman --sync --refresh --noconfirm base
 pacman --sync --asdeps --noconfirm library
+
+psql -qU postgres -c 'CREATE TABLE a (); CREATE TABLE "B" ()'
+mkdir -p /srv/results /srv/modes/folder /srv/stale/full.d /srv/packages/debian
+cd /srv
+touch modes/plain modes/program stale/full.d/file packages/debian/Packages
+chmod 744 modes/program
+echo 'old one' | tee stale/a.yml stale/.hidden.yml stale/kept.conf stale/other.txt >/dev/null
+echo 'not old one' >stale/b.conf
+
+cd /srv/packages
+printf '%s\n' '[main]' 'reposdir=/nowhere' >/etc/dnf/dnf.conf
+for version in 1 2; do
+  printf '%s\n' 'Name: lab-file' "Version: $version" 'Release: 1' 'Summary: s' 'License: MIT' 'BuildArch: noarch' \
+    '%description' '%files' >file.spec
+  rpmbuild --quiet -bb --define "_rpmdir $PWD" file.spec
+  for name in one two; do
+    mkdir $name-$version.dist-info
+    printf '%s\n' 'Metadata-Version: 2.1' "Name: $name" "Version: $version" >$name-$version.dist-info/METADATA
+    printf '%s\n' 'Wheel-Version: 1.0' 'Root-Is-Purelib: true' >$name-$version.dist-info/WHEEL
+    touch $name-$version.dist-info/RECORD
+    python3 -m zipfile -c $name-$version-py3-none-any.whl $name-$version.dist-info
+  done
+done

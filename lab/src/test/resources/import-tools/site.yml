@@ -135,3 +135,11 @@
   handlers:
     - name: forget
       file: {path: ~root/.gitconfig, state: absent}
+
+- hosts: all
+  become: true
+  vars:
+    round: 1
+    first: "{{ round | int == 1 }}"
+    until_second: "{{ 'present' if first else 'absent' }}"
+  roles: [results, tools]

@@ -23,3 +23,14 @@ dpkg-query --show 'lab-*' mariadb-server
 pacman --query
 cat /etc/zypp/repos.d/lab.repo
 rpm --query gpg-pubkey
+rpm --query lab-file
+dpkg --get-selections lab-extra
+grep -r packages/ /etc/apt/sources.list.d
+python/bin/pip freeze
+find results modes stale -printf '%p %u %g %m %s\n'
+grep -r . results
+psql -U postgres -Atc 'SELECT extname FROM pg_extension' -c 'SELECT nspname, nspowner::regrole, unnest(nspacl) FROM pg_namespace' \
+  -c 'SELECT datname, unnest(datacl) FROM pg_database' -c "SELECT relname, unnest(relacl) FROM pg_class WHERE relname IN ('a', 'B')" \
+  -c 'SELECT roleid::regrole, member::regrole FROM pg_auth_members'
+ufw status verbose
+grep -h '^### tuple\|^DEFAULT\|^LOGLEVEL' /etc/ufw/user*.rules /etc/default/ufw /etc/ufw/ufw.conf

@@ -15,9 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/**
- * The imported tasks that drive other tools: two databases, cron, git and four package managers.
- */
+/** The imported tasks that read results or drive other tools, from databases to a firewall. */
 @Tag("container")
 final class ImportedToolsEndToEndTest {
   @RegisterExtension final Site site = new Site();
@@ -36,13 +34,13 @@ final class ImportedToolsEndToEndTest {
 
     Steps step = new Steps(site::transcript);
     return Stream.of(
-        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(25)),
+        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(55)),
         step.of("one apply leaves what Ansible does", () -> pair.assertSameAfterARun(state)),
         step.of("a second apply changes nothing", pair::assertASecondApplyChangesNothing),
         step.of(
             "other variables change the same",
             () -> pair.assertSameAfterARun(state, "-e", "round=2")),
-        step.of("what Ansible set up lacks only the file of a key", this::planOnAnsibles));
+        step.of("what Ansible set up lacks only two downloads", this::planOnAnsibles));
   }
 
   private void planOnAnsibles() {
@@ -50,6 +48,9 @@ final class ImportedToolsEndToEndTest {
 
     assertThat(plan.ids("n1", "pending"))
         .as("%s", plan.json())
-        .containsExactly("file:/etc/pki/rpm-gpg/all-play-trust-a-key.asc", "command:trust-a-key");
+        .containsExactlyInAnyOrder(
+            "file:/etc/pki/rpm-gpg/all-play-trust-a-key.asc",
+            "command:trust-a-key",
+            "command:install-a-package-from-a-url");
   }
 }

@@ -1,0 +1,2 @@
+- name: reload
+  ufw: {state: reloaded}
