@@ -13,7 +13,7 @@
     name: "{{ item.name }}"
     state: "{{ item.state | default('present') }}"
     virtualenv: /srv/python
-    extra_args: --no-index --find-links /srv/packages
+  environment: {PIP_NO_INDEX: "1", PIP_FIND_LINKS: /srv/packages}
   loop: [{name: "one=={{ round }}"}, {name: two, state: "{{ until_second }}"}]
 
 - name: Keep an extension
