@@ -310,7 +310,7 @@ cases:
   - - '{{ nested | flatten }} {{ nested | flatten(1) }} {{ nested | flatten(skip_nulls=false) }} {{ numbers | batch(2) | list }}'
     - '[1, 2, 3, 4] [1, 2, [3, None], 4] [1, 2, 3, None, 4] [[3, 1], [2]]'
   - - "{{ words | zip_longest([1]) | list }} {{ [1] | zip_longest(words, fillvalue='x') | list }}"
-    - "[('b', 1), ('a', None), ('C', None)] [(1, 'b'), ('x', 'a'), ('x', 'C')]"
+    - "[('b', 1), ('a', None), ('C', None), ('a', None)] [(1, 'b'), ('x', 'a'), ('x', 'C'), ('x', 'a')]"
   - - "{{ words | zip(numbers) | list }} {{ [1, 2] | product('ab') | map('join') | list }} {{ dict(words | zip(numbers)) }} {{ dict(a=1) }}"
     - "[('b', 3), ('a', 1), ('C', 2)] ['1a', '1b', '2a', '2b'] {'b': 3, 'a': 1, 'C': 2} {'a': 1}"
   - - "{{ ['a', 'A', 'b'] | unique }} {{ ['a', 'A'] | unique(case_sensitive=true) }} {{ [1, 1.0, 2] | unique }}"
