@@ -93,9 +93,13 @@ final class Driver<R, O, A extends Enum<A>> {
 
   /** Undoes the settings that have left a resource, and finds what the rest of it still needs. */
   private Optional<Job<R, O, A>> prepare(Task task) {
+    if (context.applying() && context.leash().isEmpty()) {
+      R body = binding.body().apply(task.resource());
+      context.host().allowChanges(List.of(task), () -> handler.freshen(body));
+    }
     Observation<O, A> seen = observe(task.resource());
-    if (undoAllBut(task, SettingKey.index(seen.settings()).keySet())) {
-      seen = observe(task.resource());
+    for (Work<R, O, A> undone : undoAllBut(task, SettingKey.index(seen.settings()).keySet())) {
+      seen = context.applying() ? observe(task.resource()) : foresee(seen, undone);
     }
     Job<R, O, A> job = report(jobToConverge(task, seen));
     if (job.hasWork()) {
@@ -249,8 +253,8 @@ final class Driver<R, O, A extends Enum<A>> {
     books.settled(job, settings);
   }
 
-  /** Undoes each recorded setting that is not in {@code kept}; says whether there was any. */
-  private boolean undoAllBut(Task task, Set<SettingKey> kept) {
+  /** Undoes each recorded setting that is not in {@code kept}, and gives that work. */
+  private List<Work<R, O, A>> undoAllBut(Task task, Set<SettingKey> kept) {
     Map<Resource, Map<SettingKey, SettingRecord>> departed = new LinkedHashMap<>();
     books
         .records(task)
@@ -262,11 +266,12 @@ final class Driver<R, O, A extends Enum<A>> {
                     .put(key, record);
               }
             });
-    departed.forEach((old, records) -> undo(task, old, records));
-    return !departed.isEmpty();
+    List<Work<R, O, A>> undone = new ArrayList<>();
+    departed.forEach((old, records) -> undone.add(undo(task, old, records)));
+    return undone;
   }
 
-  private void undo(Task task, Resource old, Map<SettingKey, SettingRecord> records) {
+  private Work<R, O, A> undo(Task task, Resource old, Map<SettingKey, SettingRecord> records) {
     Observation<O, A> seen = observe(old);
     List<Setting<A>> aims = new ArrayList<>();
     for (Setting<A> setting : Lists.reverse(seen.settings())) {
@@ -282,6 +287,7 @@ final class Driver<R, O, A extends Enum<A>> {
       verifyUndone(job);
     }
     books.undone(job, records.keySet());
+    return job.work();
   }
 
   /** The setting, aimed at its prior value; empty if it is there already, or is to be left. */
@@ -321,6 +327,12 @@ final class Driver<R, O, A extends Enum<A>> {
     R body = binding.body().apply(resource);
     O observed = handler.observe(body);
     return new Observation<>(resource, observed, handler.plan(body, observed));
+  }
+
+  private Observation<O, A> foresee(Observation<O, A> seen, Work<R, O, A> undoing) {
+    R body = binding.body().apply(seen.resource());
+    O observed = handler.foresee(seen.observed(), undoing);
+    return new Observation<>(seen.resource(), observed, handler.plan(body, observed));
   }
 
   private Job<R, O, A> job(

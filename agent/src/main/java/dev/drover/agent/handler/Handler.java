@@ -14,6 +14,12 @@ import java.util.Set;
  */
 public interface Handler<R, O, A extends Enum<A>> {
   /**
+   * Renews a cache that {@link #observe} reads, if this run would renew it later anyway. Nothing is
+   * recorded. A plan skips it, and so does a run that no operator asked for.
+   */
+  default void freshen(R resource) {}
+
+  /**
    * Looks at the machine, and changes nothing. The resource may be one that has left the manifest.
    * What an earlier resource has yet to bring (a user, a unit, a tool) is absent, not a failure.
    */
@@ -24,6 +30,11 @@ public interface Handler<R, O, A extends Enum<A>> {
    * is a pure function. A setting that is no longer listed is undone.
    */
   List<Setting<A>> plan(R resource, O observed);
+
+  /** What a plan should expect to observe once {@code undoing} is done. It is a pure function. */
+  default O foresee(O observed, Work<R, O, A> undoing) {
+    return observed;
+  }
 
   /**
    * Makes the changes in their order, and carries out the reactions. It obeys {@link Change#after},

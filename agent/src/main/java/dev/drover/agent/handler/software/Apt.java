@@ -48,6 +48,7 @@ final class Apt implements PackageManager {
   private final PackageTool tool;
   private final Survey<DpkgStatus> status;
   private final Upgrades upgrades;
+  private final Survey<Outcome> fetch;
   private @Nullable Outcome update;
 
   Apt(Host host, String release) {
@@ -61,6 +62,7 @@ final class Apt implements PackageManager {
             // Restarts are the manifest's to decide.
             "--setenv=NEEDRESTART_SUSPEND=1");
     this.status = new Survey<>(host, () -> readStatus(host));
+    this.fetch = new Survey<>(host, () -> tool.attempt(List.of("apt-get", "update", "--quiet")));
     this.upgrades = new Upgrades(host, options -> readOutdated(host, options));
   }
 
@@ -74,6 +76,13 @@ final class Apt implements PackageManager {
     return upgrades
         .with(isHeld(name) ? command(List.of("--ignore-hold"), options) : options)
         .contains(status.get().shortName(name));
+  }
+
+  @Override
+  public void fetchLists(List<String> options) {
+    if (update == null) {
+      fetch.get();
+    }
   }
 
   @Override
@@ -91,7 +100,7 @@ final class Apt implements PackageManager {
     catchUp();
     if (update == null && !transaction.installs().isEmpty()) {
       // A repository that is down stops only the packages that it has.
-      update = tool.attempt(List.of("apt-get", "update", "--quiet"));
+      update = fetch.get();
     }
     List<String> operands = operands(transaction);
     rehearse(operands, transaction);

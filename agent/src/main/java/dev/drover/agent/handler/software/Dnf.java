@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
 
 /** Fedora, RHEL and their kin, with dnf 4 or 5. */
 final class Dnf implements PackageManager {
+  private static final List<String> UNATTENDED =
+      List.of("dnf", "--assumeyes", "--setopt=exit_on_lock=True");
+
   /** The options that decide which versions dnf may take. */
   private static final Set<String> CHOOSING =
       Set.of(
@@ -64,6 +67,14 @@ final class Dnf implements PackageManager {
   @Override
   public boolean isOutdated(String name, List<String> options) {
     return upgrades.with(Upgrades.only(CHOOSING, options)).contains(name);
+  }
+
+  @Override
+  public void fetchLists(List<String> options) {
+    tool.attempt(
+        command(
+            command(UNATTENDED, List.of("--refresh", "makecache")),
+            Upgrades.only(CHOOSING, options)));
   }
 
   @Override
@@ -154,7 +165,6 @@ final class Dnf implements PackageManager {
   }
 
   private void dnf(List<String> arguments, String nextStep) {
-    tool.run(
-        command(List.of("dnf", "--assumeyes", "--setopt=exit_on_lock=True"), arguments), nextStep);
+    tool.run(command(UNATTENDED, arguments), nextStep);
   }
 }

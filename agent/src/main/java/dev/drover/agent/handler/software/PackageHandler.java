@@ -13,6 +13,7 @@ import dev.drover.common.Failure;
 import dev.drover.proto.PackageResource;
 import dev.drover.proto.Presence;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -62,6 +63,8 @@ public final class PackageHandler
 
   private final Supplier<PackageManager> manager;
   private final Set<String> wanted;
+  private final Supplier<Boolean> installsAnything;
+  private final Set<List<String>> fetchedWith = new HashSet<>();
 
   public PackageHandler(Host host, List<PackageResource> declared) {
     this.manager = Suppliers.memoize(() -> Distribution.packageManager(host));
@@ -70,6 +73,17 @@ public final class PackageHandler
             .filter(resource -> !isAbsent(resource))
             .map(PackageResource::getName)
             .collect(Collectors.toSet());
+    this.installsAnything = Suppliers.memoize(() -> declared.stream().anyMatch(this::isToInstall));
+  }
+
+  /** An install fetches the lists. Were that to come later, the next run would find an upgrade. */
+  @Override
+  public void freshen(PackageResource resource) {
+    if (isLatest(resource)
+        && installsAnything.get()
+        && fetchedWith.add(resource.getOptionsList())) {
+      manager.get().fetchLists(resource.getOptionsList());
+    }
   }
 
   @Override
@@ -102,6 +116,12 @@ public final class PackageHandler
                     .deferred("rpm-ostree changes packages at the next boot")
                     .forgotten()));
     return settings;
+  }
+
+  @Override
+  public Observed foresee(Observed observed, Work<PackageResource, Observed, Aspect> undoing) {
+    return new Observed(
+        observed.found, shouldBeHeld(undoing), observed.outdated, observed.inBootedSystem);
   }
 
   /** An upgrade may restart what the package runs, on every node at once. */
@@ -189,6 +209,15 @@ public final class PackageHandler
             .map(InstalledPackage::name)
             .toList(),
         options);
+  }
+
+  private boolean isToInstall(PackageResource resource) {
+    try {
+      return !isAbsent(resource)
+          && (!manager.get().inventory().satisfies(request(resource)) || isOutdated(resource));
+    } catch (Failure reportedInItsOwnTurn) {
+      return false;
+    }
   }
 
   private boolean isOutdated(PackageResource resource) {

@@ -20,6 +20,9 @@ interface PackageManager {
    */
   boolean isOutdated(String name, List<String> options);
 
+  /** Fetches the lists that an install with these options would, as far as they can be had. */
+  default void fetchLists(List<String> options) {}
+
   boolean isHeld(String name);
 
   void setHeld(String name, boolean held);

@@ -23,6 +23,7 @@ final class Zypper implements PackageManager {
   private final PackageTool tool;
   private final Survey<Inventory> inventory;
   private final Upgrades upgrades;
+  private final Survey<Outcome> fetch;
   private boolean refreshed;
 
   Zypper(Host host) {
@@ -34,6 +35,7 @@ final class Zypper implements PackageManager {
             // Done, but: a reboot is advised; zypper was updated; another repository was skipped.
             "--property=SuccessExitStatus=102 103 106");
     this.inventory = new Survey<>(host, () -> Rpm.inventory(host));
+    this.fetch = new Survey<>(host, () -> tool.attempt(zypper("refresh")));
     this.upgrades = new Upgrades(host, options -> readOutdated(host, options));
   }
 
@@ -54,6 +56,13 @@ final class Zypper implements PackageManager {
   }
 
   @Override
+  public void fetchLists(List<String> options) {
+    if (!refreshed) {
+      fetch.get();
+    }
+  }
+
+  @Override
   public boolean isHeld(String name) {
     return host.readText("/etc/zypp/locks")
         .orElse("")
@@ -71,7 +80,7 @@ final class Zypper implements PackageManager {
     Rpm.requireUnneeded(host, transaction.removals());
     if (!refreshed && !transaction.installs().isEmpty()) {
       // A repository that is down stops only the packages that it has.
-      tool.attempt(zypper("refresh"));
+      fetch.get();
       refreshed = true;
     }
     List<String> operands =

@@ -119,6 +119,31 @@ class AptMachineTest extends HandlerContract {
   }
 
   @Test
+  void anUpgradeThatAnInstallBringsToLightComesInTheSameApply() {
+    machine.sh(INSTALL + "lab-hello=1.0; rm -r /var/lib/apt/lists/*");
+    String latest = "package {name: 'lab-hello' version: 'latest'}";
+    String[] packages = {latest, "package {name: 'lab-library'} after: 'package:lab-hello'"};
+
+    assertThat(results(latest)).containsExactly(RESULT_UNCHANGED);
+    machine.run(host, States.of(packages), Mode.MODE_PLAN);
+    assertThat(host.count("apt-get update")).isZero();
+
+    assertThat(results(packages)).containsExactly(RESULT_CHANGED, RESULT_CHANGED);
+    assertThat(host.count("apt-get update")).isOne();
+    assertThat(results(packages)).containsOnly(RESULT_UNCHANGED);
+  }
+
+  @Test
+  void aPlanForeseesThatDroversOwnHoldGoes() {
+    apply("package {name: 'lab-hello' version: '1.0' hold: true}");
+    String newer = "package {name: 'lab-hello' version: '2.0'}";
+
+    assertThat(machine.plan(States.of(newer)).getResources(0).getResult())
+        .isEqualTo(RESULT_PENDING);
+    assertThat(results(newer)).containsExactly(RESULT_CHANGED);
+  }
+
+  @Test
   void optionsDecideWhichVersionIsTheLatest() {
     machine.sh(INSTALL + "lab-hello=1.0");
     machine.sh("printf 'Package: *\\nPin: release a=lab\\nPin-Priority: 1\\n' >" + PINS);

@@ -136,6 +136,18 @@ class RpmMachineTest extends HandlerContract {
         .containsExactly(RESULT_UNCHANGED);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void anUpgradeThatAnInstallBringsToLightComesInTheSameApply(Tool tool) {
+    machine.sh(tool.start);
+    apply("name: 'lab-hello' version: '1.0'");
+    machine.sh("rm -rf /var/cache/dnf/* /var/cache/zypp/*");
+
+    apply("name: 'lab-hello' version: 'latest'", "name: 'lab-library'");
+
+    assertThat(machine.sh("rpm -q lab-hello")).startsWith("lab-hello-2.0");
+  }
+
   @Test
   void dnfsOptionsDecideWhichVersionIsTheLatest() {
     machine.sh(Tool.DNF.start);
