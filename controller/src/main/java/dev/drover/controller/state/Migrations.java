@@ -16,7 +16,7 @@ import java.util.List;
  * Whoever calls a method that changes anything holds a transaction.
  */
 final class Migrations {
-  static final int NEWEST = 2;
+  static final int NEWEST = 1;
 
   private static final String HEADER = "header";
   private static final String PROOF = "sealed_proof";

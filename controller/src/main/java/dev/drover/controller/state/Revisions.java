@@ -6,7 +6,6 @@ import dev.drover.controller.secret.Scrubber;
 import dev.drover.proto.InputRecord;
 import dev.drover.proto.RevisionRef;
 import dev.drover.proto.Target;
-import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -123,10 +122,7 @@ public final class Revisions {
   /** Which target the node has. This is far cheaper than reading it. */
   public Optional<Stamp> ofTarget(String node) {
     return database.first(
-        row ->
-            row.getBytes(STATE_SHA256) == null
-                ? target(node).orElseThrow().stamp()
-                : new Stamp(readRef(row), sealed.open(row, STATE_SHA256)),
+        row -> new Stamp(readRef(row), sealed.open(row, STATE_SHA256)),
         """
         SELECT number, id, sealed_state_sha256 FROM targets JOIN revisions ON revision = number
         WHERE node = ? ORDER BY revision DESC LIMIT 1
@@ -158,11 +154,8 @@ public final class Revisions {
         number);
   }
 
-  static Target readTarget(ResultSet row, SealedColumns sealed) throws SQLException, IOException {
-    ByteString bytes = sealed.open(row, TARGET);
-    return row.getBytes(STATE_SHA256) == null
-        ? Target.parseFrom(bytes)
-        : new Deflated(bytes).inflate(Target.parser());
+  static Target readTarget(ResultSet row, SealedColumns sealed) throws SQLException {
+    return new Deflated(sealed.open(row, TARGET)).inflate(Target.parser());
   }
 
   private Revision read(ResultSet row) throws SQLException {

@@ -65,11 +65,9 @@ public final class VitalsRecords {
   }
 
   private boolean holdsTarget(ResultSet row) throws SQLException {
-    if (row.getLong("held") != row.getLong("target")) {
-      return false;
-    }
     Optional<ByteString> wanted = sealed.find(row, Revisions.STATE_SHA256);
-    return wanted.isEmpty() || wanted.equals(sealed.find(row, HELD_SHA256));
+    return row.getLong("held") == row.getLong("target")
+        && (wanted.isEmpty() || wanted.equals(sealed.find(row, HELD_SHA256)));
   }
 
   private Vitals read(ResultSet row) throws SQLException, IOException {

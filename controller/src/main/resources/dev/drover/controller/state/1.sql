@@ -27,7 +27,9 @@ CREATE TABLE nodes (
   sealed_standing BYTEA,
   heard BIGINT,
   -- How many drifted resources it has ever put right.
-  repairs BIGINT NOT NULL DEFAULT 0
+  repairs BIGINT NOT NULL DEFAULT 0,
+  -- The hash of the state that the node holds.
+  sealed_held_sha256 BYTEA
 );
 
 CREATE TABLE revisions (
@@ -44,7 +46,9 @@ CREATE TABLE revisions (
 CREATE TABLE targets (
   node TEXT NOT NULL,
   revision BIGINT NOT NULL,
+  -- Deflated.
   sealed_target BYTEA NOT NULL,
+  sealed_state_sha256 BYTEA NOT NULL,
   PRIMARY KEY (node, revision)
 );
 

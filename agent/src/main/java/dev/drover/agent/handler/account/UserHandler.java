@@ -77,7 +77,8 @@ public final class UserHandler implements Handler<UserResource, UserHandler.Obse
     if (user.getState() == Presence.PRESENCE_ABSENT) {
       // A rule that stayed would make root of the next user with this name.
       return List.of(
-          Setting.of(UserAspect.SUDO, SudoRule.path(name), observed.sudoRule, Value.ABSENT).forgotten(),
+          Setting.of(UserAspect.SUDO, SudoRule.path(name), observed.sudoRule, Value.ABSENT)
+              .forgotten(),
           Setting.of(UserAspect.ACCOUNT, actual, Value.ABSENT).forgotten());
     }
     List<Setting<UserAspect>> settings = new ArrayList<>();
@@ -89,7 +90,11 @@ public final class UserHandler implements Handler<UserResource, UserHandler.Obse
     }
     if (user.hasSudo()) {
       settings.add(
-          Setting.of(UserAspect.SUDO, SudoRule.path(name), observed.sudoRule, SudoRule.wanted(name, user.getSudo())));
+          Setting.of(
+              UserAspect.SUDO,
+              SudoRule.path(name),
+              observed.sudoRule,
+              SudoRule.wanted(name, user.getSudo())));
     }
     user.getGroupsList().stream()
         .distinct()
