@@ -37,6 +37,8 @@ public final class Declaration {
   final List<String> laterConditions = new ArrayList<>();
   Value name;
   private boolean opaque;
+  private String script = "";
+  private Map<String, Value> arguments = Map.of();
 
   public Declaration(Kind kind, Value name, Origin origin, Circumstances circumstances) {
     this.kind = kind;
@@ -91,6 +93,23 @@ public final class Declaration {
   public Declaration link(String field, Collection<Declaration> others) {
     links.computeIfAbsent(field, unused -> new LinkedHashSet<>()).addAll(others);
     return this;
+  }
+
+  /** Says of a command that it runs a module's script, with these arguments. */
+  @CanIgnoreReturnValue
+  public Declaration running(String file, Map<String, Value> given) {
+    script = file;
+    arguments = Map.copyOf(given);
+    return this;
+  }
+
+  public boolean runsScript(String file) {
+    return script.equals(file);
+  }
+
+  /** What its script is given, without the task's own {@code environment}. */
+  public Optional<Value> argument(String name) {
+    return Optional.ofNullable(arguments.get(name));
   }
 
   public void countOnlyIf(Map<Declaration, String> conditions) {

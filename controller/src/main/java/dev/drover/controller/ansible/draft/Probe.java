@@ -25,10 +25,11 @@ public record Probe(
    *
    * @param loop the expression of its {@code for_each}
    * @param required whether it has no answer until it succeeds
+   * @param folders where it searches, if it is a {@code find}
    * @param notes how that differs from Ansible
    */
   public record Terms(
-      List<String> when, Optional<String> loop, boolean required, List<String> notes) {}
+      List<String> when, Optional<String> loop, boolean required, Set<String> folders, List<String> notes) {}
 
   private static final Pattern READ = Pattern.compile("\\bfacts\\.probes\\.(\\w+)");
 
@@ -39,6 +40,10 @@ public record Probe(
 
   public boolean isPath() {
     return field.equals("path");
+  }
+
+  public boolean isSearch() {
+    return !terms.folders().isEmpty();
   }
 
   /** Its keys in the manifest. */
@@ -63,6 +68,7 @@ public record Probe(
   boolean canShareWith(Probe other) {
     return YamlText.flow(subject).equals(YamlText.flow(other.subject))
         && terms.loop().equals(other.terms.loop())
+        && terms.folders().equals(other.terms.folders())
         && terms.required() == other.terms.required()
         && (role.equals(other.role) || terms.when().equals(other.terms.when()));
   }
@@ -79,7 +85,7 @@ public record Probe(
         name,
         field,
         subject,
-        new Terms(List.of(either), terms.loop(), terms.required(), terms.notes()),
+        new Terms(List.of(either), terms.loop(), terms.required(), terms.folders(), terms.notes()),
         origin,
         role);
   }

@@ -16,6 +16,7 @@ import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Text;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One task while it is translated. Nothing that it gathers counts unless the whole task does. */
@@ -142,9 +144,29 @@ final class Call {
     }
   }
 
+  /** The same; or if that cannot be told, all the texts that it is made of, as they are written. */
+  Set<String> possibleTexts(Value bound) {
+    return preview(bound)
+        .filter(known -> !known.isEmpty())
+        .orElseGet(
+            () ->
+                behindWithItems(bound).stream()
+                    .map(part -> part instanceof Text text ? text.text() : YamlText.flow(part))
+                    .collect(Collectors.toSet()));
+  }
+
   /** A value in the manifest's terms, and the values of the variables that it leads to. */
   List<Value> behind(Value bound) {
     return context.project().meanings().behind(bound, context.hosts());
+  }
+
+  /** The same, and what its loop leads to if it reads the item. */
+  List<Value> behindWithItems(Value bound) {
+    List<Value> reads = new ArrayList<>(behind(bound));
+    if (Reads.namesIn(Trees.list(reads)).contains("item")) {
+      items().ifPresent(items -> reads.addAll(behind(Trees.expression(items))));
+    }
+    return reads;
   }
 
   /** The same, for all that an entry holds. */

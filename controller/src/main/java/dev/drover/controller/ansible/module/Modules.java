@@ -31,7 +31,7 @@ final class Modules {
     add("package apt dnf dnf5 yum zypper", PackageModules::packages);
     add("dpkg_selections", PackageModules::selection);
     add("debconf", ToolModules::debconf);
-    add("pip", ScriptedModules::pip);
+    add("pip", PipModule::translate);
     add("alternatives", ToolModules::alternatives);
     add("apt_repository", RepositoryModules::aptRepository);
     add("apt_key", RepositoryModules::aptKey);

@@ -39,6 +39,7 @@ final class ProbeReaders {
     names.forEach(
         name -> AskedFacts.commandOf(name).ifPresent(command -> supply(name, command, call)));
     List<Probe> probes = names.stream().flatMap(name -> call.draft().probe(name).stream()).toList();
+    FileQuestions.requireKnownFields(call, values);
     for (Probe probe : probes) {
       Value loop = Trees.list(probe.terms().loop().map(Trees::expression).stream().toList());
       if (!isKnownBeforeAsking(Trees.list(List.of(probe.subject(), loop)), call)) {
@@ -68,7 +69,7 @@ final class ProbeReaders {
   }
 
   private static void supply(String name, String command, Call call) {
-    Probe.Terms always = new Probe.Terms(List.of(), Optional.empty(), true, List.of());
+    Probe.Terms always = new Probe.Terms(List.of(), Optional.empty(), true, Set.of(), List.of());
     Probe probe =
         new Probe(
             name, "run", Trees.text(command), always, call.task.origin(), call.context.target());

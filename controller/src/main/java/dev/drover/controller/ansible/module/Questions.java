@@ -14,6 +14,7 @@ import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,6 +62,7 @@ final class Questions {
             .keyword("environment")
             .map(call.binder::value)
             .map(Definitions::asAnsiblePrints);
+    environment.ifPresent(variables -> ShownSecrets.refuseInEnvironment(variables, call));
     if (environment.orElse(null) instanceof Mapping map) {
       words.add("env");
       map.entries()
@@ -100,6 +102,17 @@ final class Questions {
       Value subject,
       boolean required,
       Function<Probe, Function<Reads.Read, Reads.Replacement>> reader) {
+    ask(call, field, subject, required, Set.of(), reader);
+  }
+
+  /** The same, for a search in some folders. */
+  static void ask(
+      Call call,
+      String field,
+      Value subject,
+      boolean required,
+      Set<String> folders,
+      Function<Probe, Function<Reads.Read, Reads.Replacement>> reader) {
     if (call.isTriggered()) {
       throw new Untranslatable(
           "it asks only after a change, and a probe is asked before any",
@@ -117,7 +130,7 @@ final class Questions {
     List<String> when =
         call.when().stream().filter(condition -> isKnownBeforeAsking(condition, call)).toList();
     Probe.Terms terms =
-        new Probe.Terms(when, call.items(), required, differences(call, when, required));
+        new Probe.Terms(when, call.items(), required, folders, differences(call, when, required));
     Probe wanted =
         new Probe(name, field, subject, terms, call.task.origin(), call.context.target());
     call.needsNothing("no translated task reads its result");

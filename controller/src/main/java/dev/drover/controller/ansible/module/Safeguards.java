@@ -67,6 +67,10 @@ final class Safeguards {
         call.ignoresItsTriggers(),
         "it runs only after a change, as in Drover only commands and restarts do",
         "make it a task that always holds");
+    // Only an entry can carry the conditions under which a trigger counts.
+    if (call.declarations.isEmpty() && !call.provisos().isEmpty()) {
+      throw Changes.unreadable();
+    }
     refuseIf(
         !call.task.isQuestion() && call.task.failedWhen().filter(Safeguards::mayBeTrue).isPresent(),
         "`failed_when` judges its result",

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /**
  * A command for a module that has no resource, made of two functions of a shell script: {@code
  * has_X} as its guard, and {@code make_X}. The module's arguments reach them as environment
- * variables of the same names, so none is ever code, or among a process's arguments.
+ * variables of the same names, so none is ever code.
  */
 final class Script {
   private static final Path FOLDER = Path.of("modules");
@@ -107,6 +107,7 @@ final class Script {
   @CanIgnoreReturnValue
   private Declaration command(Map<String, Value> guard, String line, String... identifying) {
     call.takeOwnSettings();
+    environment.forEach((name, value) -> ShownSecrets.refuseInArgument(file, name, value, call));
     List<Value> parts =
         Stream.of(identifying).map(environment::get).filter(Objects::nonNull).toList();
     Map<String, Value> variables = new LinkedHashMap<>();
@@ -114,6 +115,7 @@ final class Script {
     variables.putAll(environment);
     Declaration command =
         call.declare(Kind.COMMAND, call.label(call.task.module().replace('_', '-'), parts))
+            .running(file, environment)
             .set("run", EVALUATE + line);
     guard.forEach(command::set);
     return command.set("env", withThoseOfTheTask(variables)).set("user", Identity.of(call));

@@ -1,7 +1,6 @@
 package dev.drover.controller.ansible.module;
 
 import com.google.common.collect.ImmutableMap;
-import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Sequence;
@@ -10,15 +9,11 @@ import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The modules that become a {@link Script}. */
 final class ScriptedModules {
-  private static final Pattern WITH_PASSWORD = Pattern.compile("://[^/@]*:[^/@]*@");
   private static final Map<String, String> NPM_FORMS =
       ImmutableMap.of("name", "(?:@[\\w.-]+/)?[\\w.-]+", "version", "[~^]?\\d.*");
-
-  private static final Pattern PYTHON_FILE = Pattern.compile("/|\\.(?:whl|zip|tar\\.gz)\\b");
 
   private ScriptedModules() {}
 
@@ -35,13 +30,6 @@ final class ScriptedModules {
 
   static void git(Call call) {
     Value repository = call.arguments.require("repo", "name");
-    if (Safeguards.readsASecret(call.behind(repository))
-        || call.preview(repository).orElse(Set.of()).stream()
-            .anyMatch(WITH_PASSWORD.asPredicate())) {
-      throw new Untranslatable(
-          "a secret is in its `repo`, which git would show among its arguments",
-          "use a `key_file`, or a credential helper");
-    }
     call.arguments.expect(true, "clone");
     Value updates = call.task.action().arguments().getOrDefault("update", Trees.scalar(true));
     if (Trees.flag(updates).orElse(true)) {
@@ -155,25 +143,6 @@ final class ScriptedModules {
         .flags("global", "production", "ignore_scripts", "unsafe_perm")
         .withState()
         .declare("package", "name", "path");
-  }
-
-  static void pip(Call call) {
-    Value names = call.arguments.require("name");
-    if (call.preview(names).orElse(Set.of()).stream().anyMatch(PYTHON_FILE.asPredicate())) {
-      throw new Untranslatable(
-          "pip cannot tell whether a file or a URL is installed", "write a command with `unless`");
-    }
-    new Script(call, "pip.sh")
-        .with(
-            "name",
-            names instanceof Text && Jinja.onlyExpression(Trees.string(names)).isEmpty()
-                ? names
-                : Trees.expression("[" + Jinja.expressionOf(names) + "] | flatten | join('\\n')"))
-        .texts("version", "executable", "extra_args")
-        .texts("virtualenv", "virtualenv_command", "virtualenv_python")
-        .flags("virtualenv_site_packages", "break_system_packages")
-        .withState()
-        .declare("packages", "name", "virtualenv");
   }
 
   static void zypperRepository(Call call) {

@@ -1,29 +1,16 @@
 package dev.drover.controller.ansible.module;
 
-import dev.drover.common.resource.Kind;
-import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
-import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Preview;
-import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Value;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * What only a command can do to paths, such as {@code recurse} and {@code remote_src}. Such a
- * command and a resource that wants something else of its paths would undo each other, so it gives
- * way.
+ * What only a command can do to paths, such as {@code recurse} and {@code remote_src}.
  */
 final class ScriptedPaths {
-  private static final String SCRIPT = "paths.sh";
-  private static final Set<Kind> OF_PATHS =
-      Set.of(Kind.FILE, Kind.DIRECTORY, Kind.ARCHIVE, Kind.LINE);
+  static final String SCRIPT = "paths.sh";
 
   private ScriptedPaths() {}
 
@@ -82,90 +69,6 @@ final class ScriptedPaths {
         .flags("force")
         .declare("copy", "dest");
     call.notes.add("it fails if its `src` is a folder");
-  }
-
-  /** Refuses each such command that is at odds with another entry, once a task has added either. */
-  static void refuseRivals(Call call) {
-    List<Declaration> all = Stream.concat(call.earlier(), call.declarations.stream()).toList();
-    for (Declaration command : all) {
-      if (!(command.fields().get("env") instanceof Mapping arguments)
-          || !arguments.get("script").map(Trees::string).orElse("").contains(SCRIPT)
-          || command.fields().containsKey("creates")) {
-        continue;
-      }
-      boolean isNew = call.declarations.contains(command);
-      for (Declaration other : isNew ? all : call.declarations) {
-        if (OF_PATHS.contains(other.kind()) && areRivals(command, arguments, other, isNew)) {
-          Untranslatable why =
-              new Untranslatable(
-                  "it and " + other.origin().place() + " would undo each other",
-                  "run it once, in a command with `creates`");
-          if (isNew) {
-            throw why;
-          }
-          call.effects.add(() -> call.draft().veto(command.origin(), why));
-        }
-      }
-    }
-  }
-
-  private static boolean areRivals(
-      Declaration command, Mapping arguments, Declaration other, boolean otherIsEarlier) {
-    Map<String, Value> fields = other.fields();
-    Set<String> paths = texts(other, fields.getOrDefault("path", other.name()));
-    Optional<Value> copied = arguments.get("dest");
-    if (copied.isPresent()) {
-      return arguments.get("force").flatMap(Trees::flag).orElse(true)
-          && texts(command, copied.get()).stream().anyMatch(paths::contains);
-    }
-    if (arguments.get("recurse").flatMap(Trees::flag).equals(Optional.of(false))) {
-      return fields.containsKey("mode")
-          && !Collections.disjoint(paths, texts(command, arguments.get("path").orElseThrow()));
-    }
-    boolean within =
-        texts(command, arguments.get("path").orElseThrow()).stream()
-            .map(tree -> tree.replaceFirst("/*$", "/"))
-            .anyMatch(
-                tree ->
-                    paths.stream()
-                        .anyMatch(
-                            path ->
-                                (path + "/").startsWith(tree)
-                                    || (other.kind() == Kind.ARCHIVE
-                                        && tree.startsWith(path.replaceFirst("/*$", "/")))));
-    if (arguments.has("state")) {
-      return within && !other.hasState("absent");
-    }
-    if (arguments.has("symbols")) {
-      return within && (fields.containsKey("mode") || other.kind() == Kind.ARCHIVE);
-    }
-    // What an earlier entry leaves open, the command settles in the same run.
-    return within
-        && Stream.of("owner", "group", "mode")
-            .filter(arguments::has)
-            .anyMatch(
-                key ->
-                    Optional.ofNullable(fields.get(key))
-                        .map(
-                            value ->
-                                !texts(other, value)
-                                    .equals(texts(command, arguments.get(key).orElseThrow())))
-                        .orElse(
-                            other.kind() == Kind.ARCHIVE
-                                || (!otherIsEarlier && other.kind() != Kind.LINE)));
-  }
-
-  /** What a value of an entry comes to; or how it is written, if facts decide. */
-  private static Set<String> texts(Declaration entry, Value value) {
-    return Preview.texts(entry.circumstances().trials(), value)
-        .filter(known -> !known.isEmpty())
-        .orElseGet(() -> Set.of(Trees.literal(value).orElseGet(() -> written(value))));
-  }
-
-  private static String written(Value value) {
-    return value.flattened().size() == 1
-        ? Trees.string(value.flattened().get(0))
-        : YamlText.flow(value);
   }
 
   private static Script script(Call call, Attributes attributes) {

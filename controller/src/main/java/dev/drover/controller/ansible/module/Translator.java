@@ -145,7 +145,8 @@ public final class Translator implements Listener {
         mode.ifPresent(relative -> RelativeModes.give(relative, call));
         SelinuxModules.label(call);
         Safeguards.afterwards(call);
-        ScriptedPaths.refuseRivals(call);
+        Removals.requireSteady(call);
+        RivalPaths.refuse(call);
         probeReaders.admit(call);
         return accept(call, !notifiers.isEmpty());
       }

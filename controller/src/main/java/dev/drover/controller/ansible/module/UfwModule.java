@@ -1,5 +1,6 @@
 package dev.drover.controller.ansible.module;
 
+import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
@@ -8,6 +9,8 @@ import java.util.stream.Stream;
 
 /** {@code ufw}, as a {@link Script}. */
 final class UfwModule {
+  static final String SCRIPT = "ufw.sh";
+
   private static final String[] OF_A_RULE = {
     "rule",
     "direction",
@@ -25,7 +28,7 @@ final class UfwModule {
   private UfwModule() {}
 
   static void translate(Call call) {
-    Script script = new Script(call, "ufw.sh");
+    Script script = new Script(call, SCRIPT);
     Optional<Value> state = call.arguments.text("state");
     for (String word : state.flatMap(call::preview).orElse(Set.of())) {
       if (Set.of("reloaded", "reset").contains(word) && !call.isTriggered()) {
@@ -33,7 +36,7 @@ final class UfwModule {
       }
     }
     state.ifPresent(value -> script.with("state", value));
-    script
+    Declaration command = script
         .texts(OF_A_RULE)
         .texts("default|policy", "logging", "comment", "insert")
         .flags("route", "delete", "log")
@@ -42,5 +45,6 @@ final class UfwModule {
             Stream.concat(Stream.of(OF_A_RULE), Stream.of("default", "route"))
                 .map(spellings -> spellings.replaceFirst("\\|.*", ""))
                 .toArray(String[]::new));
+    AgentPort.requireOpen(command, call);
   }
 }

@@ -65,6 +65,11 @@ public final class AskedFacts {
     return Optional.ofNullable(ALL.get(probe)).map(Fact::command);
   }
 
+  /** Whether a probe stands for a fact that tells what a machine is, not how far it is set up. */
+  public static boolean isSteady(String probe) {
+    return ALL.containsKey(probe) && !probe.equals(MOUNTS) && !probe.equals(SERVICES);
+  }
+
   /**
    * What takes the place of a fact, if a probe has it.
    *

@@ -8,6 +8,10 @@ case $state:$name in
   :* | present:* | absent:*) ;;
   *) echo "there is no state $state" >&2 && exit 1 ;;
 esac
+case $virtualenv in
+  '' | /*) ;;
+  *) echo "$virtualenv is not an absolute path" >&2 && exit 1 ;;
+esac
 
 # Runs pip, with the requirements as its last arguments. A comma starts one, unless it is part of one.
 with_requirements() {
