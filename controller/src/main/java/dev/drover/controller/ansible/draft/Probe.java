@@ -29,7 +29,11 @@ public record Probe(
    * @param notes how that differs from Ansible
    */
   public record Terms(
-      List<String> when, Optional<String> loop, boolean required, Set<String> folders, List<String> notes) {}
+      List<String> when,
+      Optional<String> loop,
+      boolean required,
+      Set<String> folders,
+      List<String> notes) {}
 
   private static final Pattern READ = Pattern.compile("\\bfacts\\.probes\\.(\\w+)");
 

@@ -31,7 +31,9 @@ final class RivalPaths {
     for (Declaration entry : all.stream().filter(RivalPaths::givesWay).toList()) {
       boolean isNew = call.declarations.contains(entry);
       for (Declaration other : isNew ? all : call.declarations) {
-        if (isRemoval(entry) ? removesWhatIsMade(entry, other, call) : differ(entry, other, isNew)) {
+        if (isRemoval(entry)
+            ? removesWhatIsMade(entry, other, call)
+            : differ(entry, other, isNew)) {
           Untranslatable why =
               new Untranslatable(
                   "it and " + other.origin().place() + " would undo each other",
@@ -62,6 +64,7 @@ final class RivalPaths {
     }
     if (removal.kind() == Kind.FILE) {
       return other.kind() == Kind.COMMAND
+          && !givesWay(other)
           && mayRun(removal)
           && mayRun(other)
           && reaches(other, texts(removal, removal.name()));
@@ -147,7 +150,8 @@ final class RivalPaths {
             ? Stream.of(entry.fields().getOrDefault("path", entry.name()))
             : Stream.concat(
                 Stream.ofNullable(entry.fields().get("creates")),
-                Stream.of("dest", "path", "virtualenv").flatMap(key -> entry.argument(key).stream()));
+                Stream.of("dest", "path", "virtualenv")
+                    .flatMap(key -> entry.argument(key).stream()));
     return paths.flatMap(path -> texts(entry, path).stream()).collect(Collectors.toSet());
   }
 

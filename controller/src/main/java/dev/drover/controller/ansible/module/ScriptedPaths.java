@@ -6,9 +6,7 @@ import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Set;
 
-/**
- * What only a command can do to paths, such as {@code recurse} and {@code remote_src}.
- */
+/** What only a command can do to paths, such as {@code recurse} and {@code remote_src}. */
 final class ScriptedPaths {
   static final String SCRIPT = "paths.sh";
 

@@ -36,15 +36,16 @@ final class UfwModule {
       }
     }
     state.ifPresent(value -> script.with("state", value));
-    Declaration command = script
-        .texts(OF_A_RULE)
-        .texts("default|policy", "logging", "comment", "insert")
-        .flags("route", "delete", "log")
-        .declare(
-            "firewall",
-            Stream.concat(Stream.of(OF_A_RULE), Stream.of("default", "route"))
-                .map(spellings -> spellings.replaceFirst("\\|.*", ""))
-                .toArray(String[]::new));
+    Declaration command =
+        script
+            .texts(OF_A_RULE)
+            .texts("default|policy", "logging", "comment", "insert")
+            .flags("route", "delete", "log")
+            .declare(
+                "firewall",
+                Stream.concat(Stream.of(OF_A_RULE), Stream.of("default", "route"))
+                    .map(spellings -> spellings.replaceFirst("\\|.*", ""))
+                    .toArray(String[]::new));
     AgentPort.requireOpen(command, call);
   }
 }
