@@ -11,10 +11,15 @@ import java.util.Locale;
 import java.util.UUID;
 import org.apache.commons.codec.digest.Crypt;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
 
 /** Filters that encode or hash a text's UTF-8 bytes. */
 final class Encodings {
   private static final int MAX_ROUNDS = 1_000_000;
+  private static final int USUAL_COST = 12;
+  private static final int MAX_COST = 14;
+  private static final String LETTERS_AND_DIGITS =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
   private static final String ANSIBLES_NAMESPACE = "361E6D51-FAEC-444A-9079-341386DA8E2E";
 
   private Encodings() {}
@@ -64,12 +69,37 @@ final class Encodings {
   }
 
   private static String hashPassword(Call call) {
-    String scheme =
-        switch (call.text("hashtype", "sha512")) {
-          case "sha512" -> "$6$";
-          case "sha256" -> "$5$";
-          default -> throw new Mistake("`password_hash` has no such type", "use sha512 or sha256");
-        };
+    String type = call.text("hashtype", "sha512");
+    return switch (type) {
+      case "sha512" -> shaCrypt("$6$", call);
+      case "sha256" -> shaCrypt("$5$", call);
+      case "bcrypt", "blowfish" -> bcrypt(call);
+      default ->
+          throw new Mistake("`password_hash` has no such type", "use sha512, sha256 or bcrypt");
+    };
+  }
+
+  private static String bcrypt(Call call) {
+    String salt = call.text("salt", "");
+    if (!salt.matches("[A-Za-z0-9./]{22}")) {
+      throw new Mistake(
+          "`password_hash` needs a salt, as a random one would be a change at every apply",
+          "pass 22 letters and digits");
+    }
+    int cost = call.integer("rounds", USUAL_COST);
+    if (cost < 4 || cost > MAX_COST) {
+      throw new Mistake("`password_hash` cannot do that many rounds", "use 4 to " + MAX_COST);
+    }
+    // bcrypt has base64's digits in another order.
+    StringBuilder digits = new StringBuilder();
+    salt.chars()
+        .map(("./" + LETTERS_AND_DIGITS)::indexOf)
+        .forEach(value -> digits.append((LETTERS_AND_DIGITS + "+/").charAt(value)));
+    byte[] bytes = Base64.getDecoder().decode(digits.toString());
+    return OpenBSDBCrypt.generate("2b", call.text().getBytes(UTF_8), bytes, cost);
+  }
+
+  private static String shaCrypt(String scheme, Call call) {
     String salt = call.text("salt", "");
     if (!salt.matches("[A-Za-z0-9./]{1,16}")) {
       throw new Mistake(

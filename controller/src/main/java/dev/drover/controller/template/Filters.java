@@ -32,6 +32,7 @@ final class Filters {
     ALL.add("pow", "y", call -> Operators.apply("**", toFraction(call), call.value("y")));
     ALL.add("human_to_bytes", "", Filters::toBytes);
     ALL.add("random", "start? step? seed?", SeededRandom::choose);
+    ALL.add("shuffle", "seed?", SeededRandom::shuffle);
     TextFilters.addTo(ALL);
     Regexes.addTo(ALL);
     AddressFilters.addTo(ALL);

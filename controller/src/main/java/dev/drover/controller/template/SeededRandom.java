@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Ansible's {@code random} with a {@code seed}. It draws what Python's Mersenne Twister draws, so a
- * cron job keeps its minute after a move.
+ * Ansible's {@code random} and {@code shuffle} with a {@code seed}. It draws what Python's Mersenne
+ * Twister draws, so a cron job keeps its minute after a move.
  */
 final class SeededRandom {
   private static final int WORDS = 624;
@@ -43,9 +45,7 @@ final class SeededRandom {
 
   static Object choose(Call call) {
     if (!call.has("seed")) {
-      throw new Mistake(
-          "`random` needs a seed, or it would be a change at every apply",
-          "write `random(seed=inventory_hostname)`");
+      throw unseeded("random");
     }
     SeededRandom random = new SeededRandom(seedOf(call));
     if (Values.plain(call.value()) instanceof Long end) {
@@ -59,6 +59,25 @@ final class SeededRandom {
     }
     List<?> items = call.list();
     return items.get((int) random.below(items.size()));
+  }
+
+  static Object shuffle(Call call) {
+    // Here Ansible takes an empty seed for none.
+    if (!call.has("seed") || !Values.isTrue(call.value("seed"))) {
+      throw unseeded("shuffle");
+    }
+    SeededRandom random = new SeededRandom(seedOf(call));
+    List<Object> items = new ArrayList<>(call.list());
+    for (int last = items.size() - 1; last > 0; last--) {
+      Collections.swap(items, last, (int) random.below(last + 1L));
+    }
+    return items;
+  }
+
+  private static Mistake unseeded(String filter) {
+    return new Mistake(
+        "`" + filter + "` needs a seed, or it would be a change at every apply",
+        "write `" + filter + "(seed=inventory_hostname)`");
   }
 
   private static BigInteger seedOf(Call call) {

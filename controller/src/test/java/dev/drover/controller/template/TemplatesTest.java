@@ -136,6 +136,8 @@ class TemplatesTest {
           {{ name + 1 }}                                => 1 => cannot add text and a number
           {{ 2 ** 64 }}                                 => 1 => a number is too large
           {{ lookup('env', 'HOME') }}                   => 1 => not `env`
+          {{ [1, 2] | shuffle(seed='') }}               => 1 => needs a seed
+          {{ 'a' | password_hash('bcrypt', 'short') }}  => 1 => needs a salt
           {{ 'a' | password_hash }}                     => 1 => needs a salt
           {{ ports.append(1) }}                         => 1 => `set` a `.copy()` first
           """)

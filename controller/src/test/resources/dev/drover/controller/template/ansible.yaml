@@ -347,6 +347,8 @@ cases:
     - 'ba92dbab2801178bcb56af5f2562eda9d2a3cf41 c4719afa76fa448b5eca99e6736885846501d17956f2fcb2de5c916d723f3a87 a2e3a94e0befb3546bfea8a1cb24ac48 bbe895d75a364b76442da19151fd55108cd1ad20 ba92dbab2801178bcb56af5f2562eda9d2a3cf41'
   - - "{{ 'secret' | password_hash('sha512', 'mysalt') }} {{ 'secret' | password_hash('sha256', 'mysalt', rounds=6000) }}"
     - '$6$mysalt$UX6P1VKOf6dr0s2pg4pLNvIUB6hLXvP6M5f/Yj9hJgMPdAJ4oArvk5YUD9/XWtk1JOpVwt/JTsczMJr8sFVML1 $5$rounds=6000$mysalt$bt42sDbmzAfFxeSiPqKvNTtDlnoSey/UP5/AChmP3Z2'
+  - - "{{ 'sécret' | password_hash('bcrypt', 'abcdefghijklmnopqrstuv', rounds=4) }} {{ ('x' * 80) | password_hash('blowfish', './01234567ABCDEFGHIJKe') }}"
+    - '$2b$04$abcdefghijklmnopqrstuuxgaAVrATsv2cxAkEB3ENsaS.NPyRuGO $2b$12$./01234567ABCDEFGHIJKewhT423Aa39J.vPOvUhxpPLAxUj6ZgKS'
   - - '{{ config | to_json }} {{ [greeting, text, ratio, none, ''<"\\''] | to_json }} {{ greeting | to_json(ensure_ascii=false) }} {{ config.tls | tojson }}'
     - '{"port": 80, "hosts": ["a", "b"], "tls": {"enabled": true, "mode": "no"}} ["gr\u00fc\u00df \u4e16\u754c \ud83d\ude00", "one\n\ntwo\n", 2.5, null, "<\"\\"] "grüß 世界 😀" {"enabled": true, "mode": "no"}'
   - - "{{ {'b': [], 'a': {'c': [1, {}]}} | to_nice_json }} {{ numbers | to_json(indent=1) }}"
