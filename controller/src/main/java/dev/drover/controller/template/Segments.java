@@ -31,6 +31,10 @@ final class Segments {
   private static final Pattern AMBIGUOUS_BRACE = Pattern.compile("\\{(?=[{%#]|\\z)");
   private static final CharMatcher NEWLINE = CharMatcher.is('\n');
 
+  /** Jinja lets a colon end a tag that opens a block. */
+  private static final Pattern PYTHONS_COLON =
+      Pattern.compile("(?s)\\A(-?\\s*+(?:if|elif|else|for|macro|filter|with)\\b.*):(?=\\s*+-?\\z)");
+
   private static final CharMatcher INDENT = CharMatcher.anyOf(" \t");
 
   private final String source;
@@ -119,7 +123,7 @@ final class Segments {
       add(kind, silentTag(body), end);
       raw();
     } else {
-      add(kind, CharMatcher.is('+').trimFrom(body), end);
+      add(kind, PYTHONS_COLON.matcher(CharMatcher.is('+').trimFrom(body)).replaceFirst("$1"), end);
       trimBlock(body);
     }
   }

@@ -31,6 +31,7 @@ public final class YamlNodes {
 
   /** The documents of a text. Whatever is wrong with it is a {@link YAMLException}. */
   public static List<Node> read(String text) {
+    YamlEscapes.allowSlash();
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     options.setCodePointLimit(Limits.CHARACTERS);

@@ -1,5 +1,6 @@
 package dev.drover.controller.manifest.tree;
 
+import dev.drover.controller.template.YamlEscapes;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.StreamReader;
@@ -18,6 +19,7 @@ final class TabSkippingScanner implements Scanner {
   private final Syntax syntax;
 
   TabSkippingScanner(String text, Syntax syntax) {
+    YamlEscapes.allowSlash();
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.reader = new StreamReader(text);
