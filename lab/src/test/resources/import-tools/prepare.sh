@@ -3,9 +3,11 @@
 set -eu
 echo 'deb [trusted=yes] file:/mnt/packages ./' >/etc/apt/sources.list.d/packages.list
 apt-get -qq update
+systemctl --quiet mask firewalld
 DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
   cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql ufw virtualenv \
-  python3-pkg-resources lab-hello=1.0 lab-daemon
+  python3-pkg-resources lab-hello=1.0 lab-daemon dirmngr firewalld gnupg libcap2-bin
+systemctl --quiet unmask firewalld
 sed -i '/^local/s/peer/trust/' /etc/postgresql/*/main/pg_hba.conf
 systemctl restart postgresql
 mkdir -p /srv/tree/below /srv/copies
@@ -64,3 +66,10 @@ for version in 1 2; do
     python3 -m zipfile -c $name-$version-py3-none-any.whl $name-$version.dist-info
   done
 done
+
+# A web server stands in for a keyserver, and answers every search with one key.
+mkdir -p /srv/keyserver/pks
+/usr/lib/apt/apt-helper -qq download-file http://10.99.0.1:8080/apt/extra.asc /srv/keyserver/pks/lookup
+systemd-run --quiet --unit keyserver python3 -m http.server --bind 127.0.0.1 --directory /srv/keyserver 11371
+cp /bin/true /srv/capable
+setcap cap_chown=p /srv/capable

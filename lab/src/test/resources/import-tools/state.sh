@@ -34,3 +34,9 @@ psql -U postgres -Atc 'SELECT extname FROM pg_extension' -c 'SELECT nspname, nsp
   -c 'SELECT roleid::regrole, member::regrole FROM pg_auth_members'
 ufw status verbose
 grep -h '^### tuple\|^DEFAULT\|^LOGLEVEL' /etc/ufw/user*.rules /etc/default/ufw /etc/ufw/ufw.conf
+for keyring in /etc/apt/keyrings/*.gpg; do
+  echo "$keyring $(gpg --quiet --show-keys --with-colons "$keyring" | grep ^fpr)"
+done
+getcap capable
+firewall-cmd --list-all-zones | sed 's/^/now /'
+firewall-cmd --permanent --list-all-zones

@@ -30,11 +30,18 @@ final class ImportedToolsEndToEndTest {
     site.shell(
         "sed -i s/COMMIT/%s/ site.yml"
             .formatted(pair.drovers().shell("git -C /srv/origin rev-parse b2")));
+    site.shell(
+        "sed -i s/FINGERPRINT/%s/ roles/tools/tasks/main.yml"
+            .formatted(
+                pair.drovers()
+                    .shell(
+                        "gpg --quiet --show-keys --with-colons /srv/keyserver/pks/lookup"
+                            + " | grep -m1 ^fpr | cut -d: -f10")));
     String state = "set +e; exec 2>&1\n" + site.shell("cat state.sh");
 
     Steps step = new Steps(site::transcript);
     return Stream.of(
-        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(55)),
+        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(75)),
         step.of("one apply leaves what Ansible does", () -> pair.assertSameAfterARun(state)),
         step.of("a second apply changes nothing", pair::assertASecondApplyChangesNothing),
         step.of(

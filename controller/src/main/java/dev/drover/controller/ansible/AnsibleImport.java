@@ -77,7 +77,7 @@ public record AnsibleImport(Destination destination, Findings findings, int node
     Definitions definitions = new Definitions(findings::remark);
     InventoryVariables variables =
         new InventoryVariables(inventory, request.variableFolders(), files, definitions);
-    Meanings meanings = new Meanings(variables.hosts());
+    Meanings meanings = new Meanings(variables.hosts(), request.environment());
     VariableScope scope =
         VariableScope.of(
             definitions.of(extraVariables(request, files), variables.tableOf(inventory.all())));

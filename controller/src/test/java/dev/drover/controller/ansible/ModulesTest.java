@@ -53,6 +53,11 @@ final class ModulesTest extends ImportFixture {
           {group: name=g, when: ansible_fips}                         | facts.probes.ansible_fips.stdout == 'true'
           dnf: name=a exclude=b                                       | options: ["--exclude=b"]
           {group: name=g, when: ansible_connection != 'docker'}       | 'ssh' != 'docker'
+          command: rm a removes=a chdir=/srv                          | unless: test ! -e /srv/a
+          apt_repository: repo=ppa:a/b                                | repo: ppa:a/b
+          seport: ports=80,90-99 proto=tcp setype=a_t                 | ports: "80 90-99"
+          uri: url=http://h/up                                        | {http: http://h/up}
+          apt: name=firewalld                                         | shuts the agent's port
           systemd: name=a masked=yes                                  | a: {state: masked}
           command: echo a;b removes=/x                                | {run: [echo, "a;b"], unless: test ! -e /x}
           {shell: a, args: {creates: /a}, become: yes, become_user: u, environment: {K: v}} | env: {K: v} user: u
@@ -107,9 +112,17 @@ final class ModulesTest extends ImportFixture {
           {group: name=g, tags: never}                         | its tag
           {file: path=/a, become: yes, become_user: u}         | another user
           {group: name=g, with_sequence: count=2}              | `with_sequence`
-          shell: rm /a* removes=/a*                            | `removes` is a pattern
-          command: rm a removes=a chdir=/srv                   | not an absolute path
-          command: a creates=/home/$USER/a                     | `creates` is a pattern
+          command: rm a removes=a                              | `removes` is not an absolute path
+          command: a creates=~/a chdir=/srv                    | `creates` is not an absolute path
+          command: a creates=/home/$USER/a                     | has a `$`
+          command: a creates=/a* removes=/b                    | two guards
+          uri: url=http://h method=POST                        | more than wait
+          {uri: url=http://h return_content=yes, register: r}  | more than wait
+          {uri: url=http://h, register: r, until: r.json.ok}   | more than wait
+          uri: url=http://u:p@h                                | a secret is in its `url`
+          getent: database=shadow key=a                        | `database: shadow`
+          apt_key: keyserver=h                                 | no `id`
+          firewalld: zone=a state=present                      | `state: present`
           {command: a creates=/a, become_user: u}              | no `become`
           {file: path=/a mode=0600, ignore_errors: yes}        | an empty one
           {replace: path=/a regexp=a owner=u, failed_when: no} | an empty one

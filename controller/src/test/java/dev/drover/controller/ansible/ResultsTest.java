@@ -86,4 +86,27 @@ final class ResultsTest extends ImportFixture {
 
     assertThat(content("w1", "/a")).isEqualTo("admin admin");
   }
+
+  @Test
+  void withNoneThereItIsWhoeverImports() {
+    environment.put("USER", "o'neil");
+
+    importTasks(
+        "- copy: {dest: /a, content: \"{{ ansible_user | default(lookup('env', 'USER')) }}\"}");
+
+    assertThat(content("w1", "/a")).isEqualTo("o'neil");
+  }
+
+  @Test
+  void aStatThatFollowsLinksTellsOnlyWhetherThePathExists() {
+    importTasks(
+        """
+        - {stat: path=/a follow=yes, register: a}
+        - {command: one, when: not a.stat.exists}
+        - {group: name=g, when: a.stat.isdir}
+        """);
+
+    assertThat(run("w1")).containsExactly("command:command");
+    assertThat(refusals()).singleElement().asString().startsWith("6: it reads more of `a`");
+  }
 }

@@ -333,4 +333,45 @@ final class VariablesTest extends ImportFixture {
     assertThat(content("w2", "/a")).isEqualTo("2 1");
     assertThat(refusals()).singleElement().asString().contains("would not render");
   }
+
+  @Test
+  void aSlashMayBeEscaped() {
+    importTasks("- copy: {dest: \"\\/a\", content: \"b\\/c\"}");
+
+    assertThat(content("w1", "/a")).isEqualTo("b/c");
+  }
+
+  @Test
+  void aVariableStandsForOneOfTheEnvironmentThatHasADefault() {
+    environment.put("TOKEN", "swordfish");
+
+    importTasks(
+        """
+        - copy: {dest: /a, content: "{{ lookup('env', 'LEVEL') | default('info', true) }}"}
+        - copy: {dest: /b, content: "{{ lookup('env', 'TOKEN') | default('none', true) }}"}
+        - copy: {dest: /c, content: "{{ lookup('env', 'PASSWORD') }}"}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("info");
+    assertThat(content("w1", "/a", "from_env_LEVEL=debug")).isEqualTo("debug");
+    assertThat(refusals()).hasSize(2).allMatch(line -> line.contains("of the environment"));
+    assertThat(output()).contains("the variable `from_env_LEVEL`").doesNotContain("swordfish");
+  }
+
+  @Test
+  void theTermsOfFirstFoundMayBeAnyVariable() {
+    write(
+        "group_vars/all.yml",
+        "terms: {files: ['{{ ansible_os_family }}.yml', other.yml], paths: [vars]}");
+    write("vars/other.yml", "word: other");
+    write("vars/Debian.yml", "word: debian");
+
+    importTasks(
+        """
+        - include_vars: "{{ lookup('first_found', terms) }}"
+        - copy: dest=/a content={{ word }}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("debian");
+  }
 }

@@ -61,3 +61,36 @@
   loop: "{{ stale.files }}"
 - name: Remove a folder
   file: {path: /srv/stale/full.d, state: absent}
+
+- name: List the packages
+  package_facts:
+- name: Look up a user
+  getent: {database: passwd, key: backup}
+- name: Look up a group that is missing
+  getent: {database: group, key: nowhere, fail_key: false}
+- name: Gather some names
+  set_fact:
+    gathered: "{{ gathered | default([]) + [item.name ~ round] }}"
+  loop: "{{ teams }}"
+  when: item.name not in ['idle']
+- name: Count their members
+  set_fact:
+    sizes: "{{ sizes | default({}) | combine({item.name: item.members | default([]) | length}) }}"
+  loop: "{{ teams }}"
+- name: Write what was gathered
+  copy:
+    dest: /srv/results/gathered
+    content: >
+      {{ 'cron' in ansible_facts.packages }} {{ ansible_facts.packages['emacs'] is defined }}
+      {{ ansible_facts.getent_passwd.backup }} {{ getent_group.nowhere is none }} {{ gathered }} {{ sizes }}
+- name: Set up each team
+  include_tasks: team.yml
+  loop: "{{ teams }}"
+  loop_control: {loop_var: team}
+  when: team.name != 'db'
+- name: Make a file in a folder, once
+  shell: echo {{ round }} >once
+  args: {chdir: /srv/results, creates: once}
+- name: Make one of some files, once
+  shell: echo {{ round }} >'/srv/results/some {{ round }}.txt'
+  args: {creates: /srv/results/some *.txt}

@@ -54,3 +54,34 @@
   notify: reload
 - name: Turn it on at first
   ufw: {state: "{{ 'enabled' if first else 'disabled' }}", logging: "off"}
+
+- name: Wait for the keyserver
+  uri: {url: "http://127.0.0.1:11371/pks/lookup"}
+  register: served
+  until: served.status == 200
+  retries: 5
+  delay: 1
+- name: Trust a key from it
+  apt_key: {id: "0xFINGERPRINT", keyserver: "hkp://127.0.0.1", keyring: /etc/apt/keyrings/served.gpg}
+- name: Trust keys from a URL
+  apt_key:
+    id: "{{ 'FINGERPRINT'[-16:] | lower }}"
+    url: http://10.99.0.1:8080/apt/extra.asc
+    keyring: "/etc/apt/keyrings/{{ item[0] }}.gpg"
+    state: "{{ item[1] }}"
+  loop: [[kept, present], [gone, "{{ until_second }}"]]
+- name: Let a program bind low ports
+  capabilities: {path: /srv/capable, capability: cap_net_bind_service=p, state: "{{ until_second }}"}
+
+- name: Leave room for the agent
+  firewalld: {port: 7443/tcp, state: enabled, permanent: true, offline: true}
+- name: Run firewalld
+  service: {name: firewalld, state: started, enabled: true}
+- name: Keep a service open at first
+  firewalld: {service: http, state: "{{ 'enabled' if first else 'disabled' }}", permanent: true, immediate: true}
+- name: Trust an interface until a reload
+  firewalld: {interface: tun0, zone: trusted, state: enabled}
+- name: Masquerade after a reload
+  firewalld: {masquerade: "true", zone: dmz, state: "{{ 'enabled' if first else 'disabled' }}", permanent: true}
+- name: Turn some addresses away
+  firewalld: {rich_rule: 'rule family="ipv4" source address="192.0.2.0/24" drop', state: enabled}

@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.variable.AskedFacts;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Optional;
@@ -50,8 +51,7 @@ final class Assertions {
     if (call.earlier().findAny().isEmpty()) {
       return;
     }
-    if (Probe.readBy(call.readsOf(entry)).stream()
-        .anyMatch(name -> call.draft().probe(name).isPresent())) {
+    if (!Probe.readBy(call.readsOf(entry)).stream().allMatch(AskedFacts::isSteady)) {
       throw new Untranslatable(
           "it judges an answer that earlier tasks may change, and a probe is asked before them",
           "make it a check with `path` or `run`");

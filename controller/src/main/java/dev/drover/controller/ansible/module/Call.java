@@ -62,8 +62,9 @@ final class Call {
     if (task.keys().has(FileGlob.KEY)) {
       notes.add("it covers only the files that match today");
     }
-    this.binder = context.binder(loop.map(Loop::variable));
-    this.when = new ArrayList<>(takenApart(context.when(binder)));
+    Context looping = context.inLoop(loop);
+    this.binder = looping.binder();
+    this.when = new ArrayList<>(takenApart(looping.when(binder)));
     this.triggers = changes.take(when, notifiers, context, notes::add);
     this.tags =
         Stream.concat(

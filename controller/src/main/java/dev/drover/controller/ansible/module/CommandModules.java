@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /** Commands that have a guard. */
 final class CommandModules {
@@ -25,13 +25,15 @@ final class CommandModules {
       Questions.command(call);
       return;
     }
+    Optional<Value> folder =
+        Optional.ofNullable(call.task.action().arguments().get("chdir")).map(call.binder::value);
     Map<String, Value> fields = new LinkedHashMap<>();
     if (call.task.module().equals("script")) {
       script(call, fields);
     } else {
       fields.put("run", CommandLine.of(call).run());
     }
-    Map<String, Value> guards = guardsOf(call);
+    Map<String, Value> guards = guardsOf(call, folder);
     Value identifying = guards.getOrDefault("creates", Trees.list(fields.values()));
     if (!guards.containsKey("creates") && fields.get("run") instanceof Text line) {
       identifying = line;
@@ -62,11 +64,13 @@ final class CommandModules {
   }
 
   /** A command has exactly one guard, of which {@code on_change} is left to the caller. */
-  private static Map<String, Value> guardsOf(Call call) {
+  private static Map<String, Value> guardsOf(Call call, Optional<Value> folder) {
+    List<Map.Entry<String, Value>> written =
+        Stream.of("removes", "creates")
+            .flatMap(name -> PathGuard.take(name, folder, call).stream())
+            .toList();
     Map<String, Value> guards = new LinkedHashMap<>();
-    Optional<Value> removed = call.arguments.text("removes");
-    removed.ifPresent(path -> guards.put("unless", Trees.text("test ! -e " + Words.quote(path))));
-    call.arguments.text("creates").ifPresent(path -> guards.put("creates", path));
+    written.forEach(guard -> guards.put(guard.getKey(), guard.getValue()));
     if (guards.isEmpty()) {
       guards.putAll(Guards.take(call));
       if (guards.containsKey("unless") && Identity.of(call).isPresent()) {
@@ -75,7 +79,7 @@ final class CommandModules {
             "run it as root, with `runuser` in the command");
       }
     }
-    int count = guards.size() + (call.triggers().isEmpty() ? 0 : 1);
+    int count = Math.max(written.size(), guards.size()) + (call.triggers().isEmpty() ? 0 : 1);
     if (count == 0) {
       throw new Untranslatable(
           "it has no guard, so it would run on every apply",
@@ -85,20 +89,10 @@ final class CommandModules {
       throw new Untranslatable(
           "it has two guards, and a command takes one", "join them in one `unless`");
     }
-    removed.ifPresent(path -> requireOnePath("removes", path, call));
-    Optional.ofNullable(guards.get("creates"))
-        .ifPresent(path -> requireOnePath("creates", path, call));
-    return guards;
-  }
-
-  /** Ansible expands patterns and variables in these, and starts at {@code chdir}. */
-  private static void requireOnePath(String argument, Value path, Call call) {
-    if (call.preview(path).orElse(Set.of()).stream()
-        .anyMatch(text -> !text.matches("/[^*?\\[$]*"))) {
-      throw new Untranslatable(
-          "its `" + argument + "` is a pattern, or not an absolute path",
-          "write it as an `unless`");
+    if (written.isEmpty() && guards.containsKey("creates")) {
+      PathGuard.requireAbsolute("creates", guards.get("creates"), call);
     }
+    return guards;
   }
 
   private static void script(Call call, Map<String, Value> fields) {

@@ -96,7 +96,7 @@ final class Dormancy {
     if (falsehoods.isEmpty() || !canBeTested(demands, context)) {
       return false;
     }
-    Binder binder = context.binder(Optional.empty());
+    Binder binder = context.binder();
     Set<String> own = Set.copyOf(Sets.filter(lost.keySet(), name -> !binder.isSet(name)));
     sleepers.add(new Sleeper(task.origin(), falsehoods, lost, own));
     boolean reached =
@@ -172,7 +172,7 @@ final class Dormancy {
 
   /** The parts of its conditions that take only variables and facts. */
   private static List<String> demandsOf(Context context) {
-    Binder binder = context.binder(Optional.empty());
+    Binder binder = context.binder();
     List<String> demands = new ArrayList<>();
     for (Context.Condition condition : context.conditions()) {
       try {

@@ -12,11 +12,10 @@ final class Modules {
   private static final Map<String, String> ADVICE =
       Map.of(
           "subversion", "fetch a release with `archives`",
-          "firewalld|iptables", "write the firewall's own files, and reload its service",
+          "iptables", "write the firewall's own files, and reload its service",
           "xml", "use `lines`, or a `template` of the whole file",
           "filesystem", "give the mount `format: if-blank`",
-          "getent|\\w+_facts|\\w+_info", "ask the node with a probe",
-          "uri", "wait with an `http` check, or call curl in a guarded command",
+          "\\w+_facts|\\w+_info", "ask the node with a probe",
           "(?:.*\\.)?(?:k8s|helm).*", "declare `charts` or `manifests` under `clusters`");
 
   static {
@@ -34,7 +33,7 @@ final class Modules {
     add("pip", PipModule::translate);
     add("alternatives", ToolModules::alternatives);
     add("apt_repository", RepositoryModules::aptRepository);
-    add("apt_key", RepositoryModules::aptKey);
+    add("apt_key", KeyModules::apt);
     add("deb822_repository", RepositoryModules::deb822);
     add("yum_repository", RepositoryModules::yumRepository);
     add("service systemd systemd_service", ServiceModule::translate);
@@ -54,7 +53,7 @@ final class Modules {
     add("assert fail", Assertions::translate);
     add("ini_file", LineModules::ini);
     add("pacman", PackageModules::pacman);
-    add("rpm_key", RepositoryModules::rpmKey);
+    add("rpm_key", KeyModules::rpm);
     add("zypper_repository", ScriptedModules::zypperRepository);
     add("cron", ScriptedModules::cron);
     add("git", ScriptedModules::git);
@@ -69,6 +68,11 @@ final class Modules {
     add("locale_gen", ScriptedModules::locale);
     add("npm", ScriptedModules::npm);
     add("seboolean", SelinuxModules::bool);
+    add("seport", SelinuxModules::port);
+    add("capabilities", ScriptedModules::capabilities);
+    add("firewalld", FirewalldModule::translate);
+    add("getent", GetentModule::translate);
+    add("uri", UriModule::translate);
   }
 
   private Modules() {}

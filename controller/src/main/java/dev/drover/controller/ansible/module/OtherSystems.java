@@ -5,7 +5,6 @@ import dev.drover.controller.ansible.source.Logic;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.variable.Binder;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,7 +22,7 @@ final class OtherSystems {
   private OtherSystems() {}
 
   static boolean areAllThatRun(Context context) {
-    Binder binder = context.binder(Optional.empty());
+    Binder binder = context.binder();
     return context.conditions().stream()
         .flatMap(condition -> Trees.literal(condition.expression()).stream())
         .anyMatch(code -> excludesLinux(code.strip(), binder));

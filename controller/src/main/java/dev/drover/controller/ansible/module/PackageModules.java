@@ -1,7 +1,5 @@
 package dev.drover.controller.ansible.module;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableMap;
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
@@ -72,6 +70,7 @@ final class PackageModules {
       withPolicy(call, names.get());
       return;
     }
+    FirewalldLockout.warnOfInstalling(names.get(), call);
     Map<String, Value> fields = stateOf(call);
     List<Value> options = optionsOf(call);
     if (!options.isEmpty()) {
@@ -136,7 +135,7 @@ final class PackageModules {
             .take("name", "pkg", "package")
             .orElseThrow(() -> call.arguments.missing("name"));
     new Script(call, "pacman.sh")
-        .with("name", spaced(names))
+        .withWords("name", names)
         .flags("update_cache")
         .withState()
         .declare("packages", "name");
@@ -149,17 +148,10 @@ final class PackageModules {
       throw call.arguments.unsupported("state", state + "` with `policy_rc_d");
     }
     new Script(call, "apt.sh")
-        .with("name", spaced(names))
+        .withWords("name", names)
         .texts("policy_rc_d")
         .declare("packages", "name")
         .set("timeout", "2h");
-  }
-
-  private static Value spaced(Value names) {
-    return names.templated()
-        ? Trees.expression(
-            "[" + Jinja.expressionOf(names) + "] | flatten | join(' ') | replace(',', ' ')")
-        : Trees.text(Trees.commaList(names).stream().map(Trees::string).collect(joining(" ")));
   }
 
   /** Ansible's {@code latest} is a version to Drover. */

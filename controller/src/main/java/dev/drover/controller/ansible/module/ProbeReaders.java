@@ -31,6 +31,7 @@ final class ProbeReaders {
   private record Reader(Probe probe, Origin origin) {}
 
   private final List<Reader> readers = new ArrayList<>();
+  private final PackageReaders packageReaders = new PackageReaders();
 
   /** The probes that some values read. They count as used once the task is accepted. */
   @CanIgnoreReturnValue
@@ -77,6 +78,9 @@ final class ProbeReaders {
     if (name.equals(AskedFacts.SERVICES)) {
       call.notes.add("it sees the units from before the run, and is undone if they change");
     }
+    if (name.equals(AskedFacts.PACKAGES)) {
+      call.notes.add("it sees the packages from before the run, and is undone if they change");
+    }
     if (name.equals(AskedFacts.MOUNTS)) {
       call.notes.add(
           "it sees the mounts from before the run, with only `device`, `mount`, `fstype` and `options`");
@@ -97,7 +101,11 @@ final class ProbeReaders {
           watch(probe, entry, call);
         }
       }
+      if (!NEVER_UNDONE.contains(entry.kind())) {
+        packageReaders.watch(entry, call);
+      }
     }
+    packageReaders.vetoThoseUpsetBy(call);
     for (Reader reader : readers) {
       if (call.declarations.stream().anyMatch(entry -> makes(entry, reader.probe(), call))) {
         call.effects.add(() -> call.draft().veto(reader.origin(), unsteady()));
@@ -139,6 +147,9 @@ final class ProbeReaders {
 
   /** A download that a command decides on is nearly always one of the program that it runs. */
   private static boolean asksAbout(Probe probe, Declaration entry, Call call) {
+    if (probe.origin().module().equals("getent") && entry.kind() == Kind.USER) {
+      return true;
+    }
     return entry.kind() == Kind.ARCHIVE
         || entry.fields().containsKey("url")
         || textsOf(entry.path().orElse(entry.name()), call).stream()
@@ -201,7 +212,7 @@ final class ProbeReaders {
     return call.preview(value).orElseGet(() -> Set.of(Trees.string(value)));
   }
 
-  private static Untranslatable unsteady() {
+  static Untranslatable unsteady() {
     return new Untranslatable(
         "it depends on an answer that the manifest itself changes, so one run would undo the last",
         "declare the state that should last, with no condition");

@@ -24,18 +24,27 @@ final class Questions {
   private static final Pattern UNIT_FILE =
       Pattern.compile("\\.status(?:\\.FragmentPath\\b|\\[['\"]FragmentPath['\"]])");
 
+  private static final Pattern EXISTS = Pattern.compile("\\.stat\\.exists\\b");
+
   private Questions() {}
 
   static void stat(Call call) {
     call.arguments.ignore(
         "get_checksum", "get_mime", "get_attributes", "get_md5", "checksum_algorithm");
-    call.arguments.expect(false, "follow");
+    boolean follows = call.arguments.flag(false, "follow");
     ask(
         call,
         "path",
         call.arguments.require("path", "dest", "name"),
         false,
-        probe -> Results.of(probe, call));
+        probe ->
+            read -> {
+              // A probe follows no link.
+              if (follows && !EXISTS.matcher(read.rest()).lookingAt()) {
+                throw Results.moreThanAProbeTells(read);
+              }
+              return Results.of(probe, call).apply(read);
+            });
   }
 
   /** Ansible goes no further on a host where it fails, so its readers see only a success. */
@@ -123,7 +132,7 @@ final class Questions {
           "it asks within the loop of an include", "give the task the loop itself");
     }
     String name =
-        Slugs.of(call.task.keys().get("register").map(Trees::string).orElse(""), "answer")
+        Slugs.of(call.task.keys().get("register").map(Trees::string).orElse(""), call.task.module())
             .replace('-', '_');
     // Every host may read what Ansible asks only of the first.
     call.onlyHost().ifPresent(call::drop);

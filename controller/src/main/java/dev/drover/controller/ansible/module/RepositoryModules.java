@@ -2,13 +2,10 @@ package dev.drover.controller.ansible.module;
 
 import com.google.common.base.CharMatcher;
 import dev.drover.common.resource.Kind;
-import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Jinja;
-import dev.drover.controller.ansible.source.Slugs;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
-import dev.drover.controller.manifest.schema.Formats;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Package repositories and their keys. */
+/** Package repositories. */
 final class RepositoryModules {
   private RepositoryModules() {}
 
@@ -32,8 +29,8 @@ final class RepositoryModules {
     Set<String> lines = call.preview(line).orElse(Set.of(Trees.string(line)));
     if (Trees.string(line).startsWith("ppa:")
         || lines.stream().anyMatch(one -> one.startsWith("ppa:"))) {
-      throw new Untranslatable(
-          "a PPA's key has to be asked of Launchpad", "give its URL and key under `repositories`");
+      archive(line, lines, call);
+      return;
     }
     String name =
         arguments.text("filename").map(Trees::string).orElseGet(() -> fileNameOf(line, call));
@@ -43,6 +40,18 @@ final class RepositoryModules {
         .set("line", line)
         .set("create", Trees.scalar(true))
         .set("state", state);
+  }
+
+  /** A PPA's key has to be asked of Launchpad, which Ubuntu's own tool does. */
+  private static void archive(Value name, Set<String> known, Call call) {
+    if (!known.stream().allMatch(one -> one.startsWith("ppa:"))) {
+      throw new Untranslatable("it adds both PPAs and other lines", "make a task for each kind");
+    }
+    if (call.arguments.raw("filename").isPresent()) {
+      call.notes.add("`add-apt-repository` chooses the name of its file");
+    }
+    call.notes.add("it needs `add-apt-repository`, from the package software-properties-common");
+    new Script(call, "ppa.sh").with("repo", name).withState().declare("archive", "repo");
   }
 
   /** Ansible names the file after the URL. */
@@ -70,46 +79,6 @@ final class RepositoryModules {
     return ("{{ (%s | regex_replace('\\[[^\\]]*]|\\w+://', '')).split() | reject('in', ['deb', 'deb-src']) | first"
             + " | regex_replace('^[^@]*@', '') | regex_findall('[A-Za-z0-9]+') | join('_') }}")
         .formatted(Jinja.operandOf(line));
-  }
-
-  static void aptKey(Call call) {
-    Arguments arguments = call.arguments;
-    if (arguments.presence().isPresent() || !arguments.has("url", "data") || call.loops()) {
-      throw new Untranslatable(
-          "it does not add one key from a URL or from `data`",
-          "give the key to its entry under `repositories`");
-    }
-    if (arguments.raw("id").isPresent()) {
-      call.notes.add("the key is pinned as it first comes, and not compared with its `id`");
-    }
-    String path = "/etc/apt/trusted.gpg.d/" + keyName(call);
-    call.declare(Kind.FILE, Trees.text(path))
-        .set("url", arguments.text("url"))
-        .set("content", arguments.text("data"))
-        .set("mode", "0644");
-    call.notes.add(
-        "the key goes to a file of its own; if it is not armoured, end the name in .gpg");
-  }
-
-  static void rpmKey(Call call) {
-    Value key = call.arguments.require("key");
-    if (call.arguments.presence().isPresent()
-        || call.loops()
-        || !call.preview(key).orElse(Set.of()).stream().allMatch(Formats::isUrl)) {
-      throw new Untranslatable(
-          "it does not add one key from a URL", "give the key to its entry under `repositories`");
-    }
-    String path = "/etc/pki/rpm-gpg/" + keyName(call);
-    Declaration file =
-        call.declare(Kind.FILE, Trees.text(path)).set("url", key).set("mode", "0644");
-    call.declare(Kind.COMMAND, call.label("rpm-key", List.of()))
-        .set("run", Trees.texts(List.of("rpm", "--import", path)))
-        .link("on_change", List.of(file));
-    call.notes.add("the key also goes to a file, and is imported only when that changes");
-  }
-
-  private static String keyName(Call call) {
-    return Slugs.of(call.context.target().name() + " " + call.task.title(), "key") + ".asc";
   }
 
   static void deb822(Call call) {

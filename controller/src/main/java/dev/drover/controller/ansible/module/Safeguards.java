@@ -9,6 +9,7 @@ import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Builtins;
 import dev.drover.controller.ansible.variable.Logins;
+import dev.drover.controller.ansible.variable.Lookups;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.LinkedHashMap;
@@ -112,8 +113,12 @@ final class Safeguards {
       }
       if (reads.stream().anyMatch(value -> Reads.namesIn(value).contains(Logins.USER))
           && !call.binder.isSet(Logins.USER)) {
-        call.notes.add("`SUDO_USER` is `ansible_user`, which is not set, so its default counts");
+        call.notes.add("`ansible_user` is not set, so its default counts");
       }
+      Reads.namesIn(Trees.list(reads)).stream()
+          .filter(name -> name.startsWith(Lookups.FROM_ENVIRONMENT))
+          .forEach(
+              name -> call.notes.add("the variable `" + name + "` stands for the environment's"));
       requireNoSecretInTheOpen(declaration, call);
     }
   }

@@ -1,6 +1,7 @@
 package dev.drover.controller.ansible.module;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -43,6 +44,16 @@ final class Script {
   Script with(String name, Value value) {
     environment.put(name, value);
     return this;
+  }
+
+  /** Passes on a list, or a text with commas, as words with a space between them. */
+  Script withWords(String name, Value list) {
+    return with(
+        name,
+        list.templated()
+            ? Trees.expression(
+                "[" + Jinja.expressionOf(list) + "] | flatten | join(' ') | replace(',', ' ')")
+            : Trees.text(Trees.commaList(list).stream().map(Trees::string).collect(joining(" "))));
   }
 
   /** Passes on arguments that are text. Aliases follow a name after a {@code |}. */

@@ -121,6 +121,14 @@ final class ScriptedModules {
     new Script(call, "locale.sh").with("name", name).withState().declare("locale", "name");
   }
 
+  static void capabilities(Call call) {
+    new Script(call, "capabilities.sh")
+        .with("path", call.arguments.require("path", "key"))
+        .with("capability", call.arguments.require("capability", "cap"))
+        .withState()
+        .declare("capability", "path", "capability");
+  }
+
   static void npm(Call call) {
     Script script = new Script(call, "npm.sh");
     NPM_FORMS.forEach(

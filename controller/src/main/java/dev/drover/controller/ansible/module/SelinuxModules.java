@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** SELinux's booleans, and the type of a path. */
+/** SELinux's booleans and ports, and the type of a path. */
 final class SelinuxModules {
   private SelinuxModules() {}
 
@@ -29,6 +29,18 @@ final class SelinuxModules {
     call.declare(Kind.COMMAND, call.label("seboolean", List.of(name)))
         .set("run", "setsebool %s%s %s".formatted(lasting ? "-P " : "", Words.quote(name), word))
         .set("unless", "getsebool %s | grep -q ' %s$'".formatted(Words.quote(name), word));
+  }
+
+  static void port(Call call) {
+    Arguments arguments = call.arguments;
+    arguments.ignore("ignore_selinux_state");
+    arguments.expect(true, "reload");
+    new Script(call, "seport.sh")
+        .withWords("ports", arguments.take("ports").orElseThrow(() -> arguments.missing("ports")))
+        .with("proto", arguments.require("proto"))
+        .with("setype", arguments.require("setype"))
+        .withState()
+        .declare("ports", "ports", "proto");
   }
 
   /**

@@ -28,6 +28,7 @@ final class ServiceModule {
     }
     boolean reloadsUnits = arguments.flag(false, "daemon_reload", "daemon-reload");
     Optional<Value> name = arguments.text("name", "service", "unit");
+    name.ifPresent(unit -> FirewalldLockout.refuseStarting(unit, call));
     List<Declaration> triggers = call.triggers();
     if (name.isEmpty() && triggers.isEmpty()) {
       call.needsNothing("systemd is reloaded when a declared unit needs it");

@@ -29,12 +29,12 @@ final class SetFact {
   private SetFact() {}
 
   static void set(Task task) {
-    if (task.loopKey().isPresent() || task.context().loop().isPresent()) {
-      throw new Untranslatable(
-          "it sets a fact in a loop",
-          "compute the variable in one expression, with `map` or `selectattr`");
-    }
     Map<String, Value> values = valuesOf(task);
+    if (task.context().loop().isPresent() || (task.loopKey().isPresent() && values.size() > 1)) {
+      throw new Untranslatable(
+          "it sets several facts in a loop, or one in the loop of an include",
+          "give each fact a task with a loop of its own, or use `vars`");
+    }
     List<Runnable> changes = new ArrayList<>();
     values.forEach((name, value) -> changes.add(prepare(task, name, value)));
     changes.forEach(Runnable::run);
@@ -42,12 +42,13 @@ final class SetFact {
 
   /** What a task that is not translated would have set. */
   static Map<String, Definition> lostWith(Task task) {
-    return Maps.toMap(
-        valuesOf(task).keySet(),
-        name ->
-            new Definition.Lost(
-                "it reads `" + name + "`, which " + task.origin().place() + " sets",
-                "translate that task first"));
+    return Maps.toMap(valuesOf(task).keySet(), name -> lost(name, task));
+  }
+
+  static Definition lost(String fact, Task task) {
+    return new Definition.Lost(
+        "it reads `" + fact + "`, which " + task.origin().place() + " sets",
+        "translate that task first");
   }
 
   private static Map<String, Value> valuesOf(Task task) {
@@ -76,7 +77,11 @@ final class SetFact {
     if (unwritten.isPresent()) {
       return () -> context.hosts().forEach(host -> host.set(name, unwritten.get()));
     }
-    Binder binder = context.binder(Optional.empty());
+    if (task.loopKey().isPresent()) {
+      Definition fact = LoopedFact.of(task, name, written);
+      return () -> context.hosts().forEach(host -> host.set(name, fact));
+    }
+    Binder binder = context.binder();
     Value value = binder.value(Definitions.asAnsiblePrints(written));
     Context otherwise =
         context.without(
@@ -125,15 +130,9 @@ final class SetFact {
     return () -> (isDefault ? lacking : context.hosts()).forEach(host -> host.set(name, fact));
   }
 
-  /** A template with tags cannot be part of an expression, so it gets a variable of its own. */
   private static String operandOf(Value value, String fact, Context context) {
-    if (!Jinja.hasTags(value)) {
-      return Jinja.operandOf(value);
-    }
-    String name = fact + "_value";
-    Definition own =
-        context.target().variables().define(name, value, Definition.Given.Form.SETTLED);
-    return Jinja.operandOf(
-        context.hiding(Map.of(name, own)).binder(Optional.empty()).value(Trees.expression(name)));
+    return Jinja.hasTags(value)
+        ? context.variableFor(fact + "_value", value)
+        : Jinja.operandOf(value);
   }
 }

@@ -41,6 +41,8 @@ public final class Translator implements Listener {
           "facts are always gathered",
           "service_facts",
           "a task that reads them gets a probe",
+          "package_facts",
+          "a task that reads them gets a probe",
           "gather_facts",
           "facts are always gathered");
 
@@ -105,6 +107,7 @@ public final class Translator implements Listener {
         switch (task.module()) {
           case "set_fact" -> SetFact.lostWith(task);
           case "include_vars" -> IncludedVariables.lostWith(task);
+          case "getent" -> GetentModule.lostWith(task);
           default -> Map.of();
         };
     if (dormancy.admit(task, variables, lostResult(task))) {
@@ -112,7 +115,7 @@ public final class Translator implements Listener {
     }
     task.register(lostResult(task));
     for (HostVariables host : task.context().hosts()) {
-      variables.forEach(task.module().equals("set_fact") ? host::set : host::include);
+      variables.forEach(task.module().equals("include_vars") ? host::include : host::set);
     }
   }
 
@@ -198,7 +201,7 @@ public final class Translator implements Listener {
   private Finding endHost(Task task) {
     Safeguards.beforehand(task);
     Context context = task.context();
-    List<String> when = new ArrayList<>(context.when(context.binder(Optional.empty())));
+    List<String> when = new ArrayList<>(context.when(context.binder()));
     when.removeAll(goingOn);
     Changes.refuseIn(when.stream().<Value>map(Trees::expression).toList());
     if (context.loop().isPresent()) {

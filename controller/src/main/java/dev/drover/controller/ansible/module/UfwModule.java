@@ -46,6 +46,6 @@ final class UfwModule {
                 Stream.concat(Stream.of(OF_A_RULE), Stream.of("default", "route"))
                     .map(spellings -> spellings.replaceFirst("\\|.*", ""))
                     .toArray(String[]::new));
-    AgentPort.requireOpen(command, call);
+    UfwLockout.refuse(command, call);
   }
 }

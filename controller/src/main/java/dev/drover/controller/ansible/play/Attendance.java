@@ -22,7 +22,7 @@ public final class Attendance {
   /** The result of a task, whose other parts {@code parts} reads. */
   public static Definition of(Task task, Function<Reads.Read, Reads.Replacement> parts) {
     Context context = task.context();
-    Binder binder = context.binder(Optional.empty());
+    Binder binder = context.binder();
     Optional<String> name = task.keys().get("register").flatMap(Trees::literal);
     // A result of the same name would show through, and in a loop each item has its own.
     if (name.isEmpty() || context.loop().isPresent() || context.refusal().isPresent()) {

@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.play;
 
 import com.google.common.collect.Iterables;
 import dev.drover.controller.ansible.draft.DraftRole;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
@@ -95,13 +96,23 @@ public final class Context {
   }
 
   /** A binder for what a task within it reads. */
-  public Binder binder(Optional<String> ownLoopVariable) {
+  public Binder binder() {
     return new Binder(
         project.meanings(),
         scope,
         hosts(),
-        ownLoopVariable.or(() -> loop.map(Loop::variable)),
+        loop.map(Loop::variables).orElse(Map.of()),
         this::bring);
+  }
+
+  /**
+   * Gives a value in the manifest's terms a variable of its own, as a template with tags needs to
+   * be part of an expression.
+   */
+  public String variableFor(String name, Value value) {
+    Definition own = target.variables().define(name, value, Definition.Given.Form.SETTLED);
+    return Jinja.operandOf(
+        hiding(Map.of(name, own)).inLoop(Optional.empty()).binder().value(Trees.expression(name)));
   }
 
   /** Copies a file that is looked up, and gives its place. One outside the project stays there. */
@@ -226,8 +237,21 @@ public final class Context {
     return changed(next -> next.files = plus(files, Stream.of(file)));
   }
 
-  Context inLoop(Optional<Loop> outer) {
-    return changed(next -> next.loop = outer);
+  /** Within a loop. If that is nested in its own, its settled conditions read the outer item. */
+  public Context inLoop(Optional<Loop> other) {
+    boolean nested = loop.isPresent() && other.isPresent() && !loop.equals(other);
+    return changed(
+        next -> {
+          next.loop = other;
+          next.conditions =
+              conditions.stream()
+                  .map(one -> nested && one.settled() ? ofTheOuterItem(one) : one)
+                  .toList();
+        });
+  }
+
+  private static Condition ofTheOuterItem(Condition one) {
+    return new Condition(Trees.text(NestedLoop.outer(Trees.string(one.expression()))), true);
   }
 
   /** With these conditions, which are in the manifest's terms, in place of its own. */

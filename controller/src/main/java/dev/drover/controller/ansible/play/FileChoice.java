@@ -97,7 +97,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
     Matcher fact =
         FACT.matcher(name instanceof Text text ? Jinja.onlyExpression(text.text()).orElse("") : "");
     return fact.matches()
-            && context.binder(Optional.empty()).definitionOf(fact.group(1)).orElse(null)
+            && context.binder().definitionOf(fact.group(1)).orElse(null)
                 instanceof Definition.FoundFile found
             && found.listed() == (fact.group(2) != null)
         ? Optional.of(new FileChoice(found.selector(), found.files(), false))
@@ -107,7 +107,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   /** The first that exists of a name, a list of names, or maps with {@code files}. */
   static FileChoice among(
       Value terms, boolean lenient, String kind, Position position, Context context) {
-    Binder binder = context.binder(Optional.empty());
+    Binder binder = context.binder();
     List<Preview.Trial> trials =
         context
             .project()

@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.play;
 
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
@@ -9,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A call of the {@code first_found} lookup, whose terms are one of the task's own variables.
+ * A call of the {@code first_found} lookup, whose terms are a variable with one definition.
  *
  * @param lenient whether it may find nothing
  * @param listed whether it gives a list
@@ -32,6 +33,7 @@ record FirstFound(Value terms, boolean lenient, boolean listed) {
             call ->
                 Trees.mapAt(task.keys(), "vars")
                     .get(call.group("terms"))
+                    .or(() -> writtenOut(call.group("terms"), task))
                     .map(
                         terms ->
                             new FirstFound(
@@ -39,6 +41,13 @@ record FirstFound(Value terms, boolean lenient, boolean listed) {
                                 call.group("lenient") != null,
                                 call.group("listed") != null
                                     || !call.group("function").equals("lookup"))));
+  }
+
+  private static Optional<Value> writtenOut(String variable, Task task) {
+    return task.context().binder().definitionOf(variable).orElse(null)
+            instanceof Definition.Given given
+        ? given.asWritten().filter(terms -> !(terms instanceof Text))
+        : Optional.empty();
   }
 
   FileChoice choice(Task task, String kind) {

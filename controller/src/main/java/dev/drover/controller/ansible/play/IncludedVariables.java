@@ -53,7 +53,7 @@ public final class IncludedVariables {
           "it includes variables in a loop", "include each file in a task of its own");
     }
     new IncludedVariables(context, (host, definitions) -> definitions.forEach(host::include))
-        .add(FileChoice.of(task, name, "vars"), context.when(context.binder(Optional.empty())));
+        .add(FileChoice.of(task, name, "vars"), context.when(context.binder()));
   }
 
   /** What an include that is not translated may have set. */
@@ -138,7 +138,7 @@ public final class IncludedVariables {
     String table = fresh(name + "_by_file");
     String before = fresh(name + "_before");
     String expression = table + "[" + selector + "]";
-    boolean certain = complete || context.binder(Optional.empty()).isCertain(name);
+    boolean certain = complete || context.binder().isCertain(name);
     boolean hasEarlier = false;
     for (HostVariables host : complete ? List.<HostVariables>of() : context.hosts()) {
       Optional<Definition> earlier = context.scope().find(name, host);

@@ -10,15 +10,16 @@ import dev.drover.controller.manifest.tree.Sequence;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A task's loop, in the manifest's terms.
  *
  * @param items a list, a map, or the text of an expression that gives one
- * @param variable what Ansible calls the item
+ * @param variables what Ansible calls the item, and the code that reads it in the manifest
  */
-public record Loop(Value items, String variable) {
+public record Loop(Value items, Map<String, String> variables) {
   /** The loop that a task runs in: its own, or that of an include around it. */
   public static Optional<Loop> of(Task task) {
     Context context = task.context();
@@ -26,28 +27,36 @@ public record Loop(Value items, String variable) {
     if (key.isEmpty() || FileChoice.picksTheSource(task)) {
       return context.loop();
     }
-    if (context.loop().isPresent()) {
+    if (key.get().equals(FileGlob.KEY) && context.loop().isPresent()) {
       throw new Untranslatable(
-          "it loops within the loop of an include",
-          "make one list of both, with `product` or `subelements`");
+          "it matches files within the loop of an include", "list the files in its loop");
     }
     if (key.get().equals(FileGlob.KEY)) {
-      return Optional.of(new Loop(FileGlob.itemsOf(task), "item"));
+      return Optional.of(new Loop(FileGlob.itemsOf(task), Map.of("item", "item")));
     }
     Mapping control = Trees.mapAt(task.keys(), "loop_control");
-    if (control.has("index_var")) {
-      throw new Untranslatable("`for_each` gives no index", "put the number in each item");
-    }
     Value items =
         context
-            .binder(Optional.empty())
+            .binder()
             .value(
                 Definitions.asAnsiblePrints(
                     task.keys().get(key.get()).orElse(Trees.list(List.of()))));
-    return Optional.of(
-        new Loop(
-            itemsOf(key.get(), items, context),
-            control.get("loop_var").map(Trees::string).orElse("item")));
+    Loop own = under(control, itemsOf(key.get(), items, context));
+    return Optional.of(context.loop().map(outer -> NestedLoop.of(outer, own, task)).orElse(own));
+  }
+
+  /** {@code for_each} gives no index, so a loop that has one runs over pairs. */
+  private static Loop under(Mapping control, Value items) {
+    String name = control.get("loop_var").map(Trees::string).orElse("item");
+    Optional<String> index = control.get("index_var").map(Trees::string);
+    if (index.isEmpty() || index.get().equals(name)) {
+      return new Loop(items, Map.of(name, "item"));
+    }
+    return new Loop(
+        Trees.text(
+            "range(%1$s | length) | zip(%1$s) | list"
+                .formatted(Jinja.operand(expressionOf(items)))),
+        Map.of(index.get(), "item[0]", name, "item[1]"));
   }
 
   /** An expression for the list of some items. */

@@ -219,7 +219,7 @@ final class TaskWalker {
     }
     try {
       context = FileChoice.isPicking(task) ? context : context.inLoop(Loop.of(task));
-      context = context.settled(context.when(context.binder(Optional.empty())));
+      context = context.settled(context.when(context.binder()));
     } catch (Untranslatable why) {
       context =
           context.refusing(

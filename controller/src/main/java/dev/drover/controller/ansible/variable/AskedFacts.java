@@ -14,6 +14,7 @@ public final class AskedFacts {
 
   public static final String MOUNTS = "ansible_mounts";
 
+  public static final String PACKAGES = "ansible_packages";
   private static final String PREFIX = "ansible_";
   private static final Pattern KEY = Pattern.compile("\\.(\\w+)|\\[['\"](\\w+)['\"]]");
   private static final Pattern FOUND =
@@ -21,6 +22,13 @@ public final class AskedFacts {
           "\\[("
               + Jinja.STRING
               + ")](?:\\.status|\\[['\"]status['\"]])\\s*!=\\s*['\"]not-found['\"]");
+
+  private static final Pattern DEFINED =
+      Pattern.compile(
+          "(?:\\.(?<word>\\w+)|\\[(?<key>"
+              + Jinja.STRING
+              + ")])\\s+is\\s+(?<not>not\\s+|un)?defined\\b");
+  private static final Pattern KEYS = Pattern.compile("\\.keys\\(\\)");
 
   /** A fact with {@code keys} is a map, which its command prints as JSON. */
   private record Fact(String command, Set<String> keys) {}
@@ -52,6 +60,16 @@ public final class AskedFacts {
                   + " for row in map(str.split, open(\"/proc/mounts\"))"
                   + " if (row[0][0] == \"/\" or \":/\" in row[0]) and row[2] != \"none\"]))'",
               Set.of()),
+          PACKAGES,
+          new Fact(
+              """
+              if [ -e /etc/debian_version ]; then
+                dpkg-query --show --showformat '${db:Status-Status} ${Package}\\n' |
+                  awk '$1 != "config-files" && $1 != "not-installed" { print $2 }'
+              else
+                rpm --query --all --queryformat '%{NAME}\\n'
+              fi | sort -u | grep .""",
+              Set.of()),
           SERVICES,
           new Fact(
               "for list in list-unit-files 'list-units --state=loaded'; do"
@@ -67,7 +85,7 @@ public final class AskedFacts {
 
   /** Whether a probe stands for a fact that tells what a machine is, not how far it is set up. */
   public static boolean isSteady(String probe) {
-    return ALL.containsKey(probe) && !probe.equals(MOUNTS) && !probe.equals(SERVICES);
+    return ALL.containsKey(probe) && !Set.of(MOUNTS, SERVICES, PACKAGES).contains(probe);
   }
 
   /**
@@ -84,6 +102,9 @@ public final class AskedFacts {
     String output = "facts.probes." + PREFIX + name + ".stdout";
     if (SERVICES.equals(PREFIX + name)) {
       return services(output + ".split()", rest);
+    }
+    if (PACKAGES.equals(PREFIX + name)) {
+      return names(output + ".split()", rest);
     }
     if (name.equals("mounts")) {
       return Optional.of(Reads.Replacement.of("(" + output + " | from_json)"));
@@ -106,6 +127,21 @@ public final class AskedFacts {
     if (found.lookingAt()) {
       return Optional.of(
           new Reads.Replacement("(" + found.group(1) + " in " + names + ")", found.end()));
+    }
+    return names(names, rest);
+  }
+
+  /** A map of which the probe has only the keys, and so tells only which of them there are. */
+  private static Optional<Reads.Replacement> names(String names, String rest) {
+    Matcher test = DEFINED.matcher(rest);
+    if (test.lookingAt()) {
+      String key = test.group("key") == null ? Jinja.quote(test.group("word")) : test.group("key");
+      String operator = test.group("not") == null ? " in " : " not in ";
+      return Optional.of(new Reads.Replacement("(" + key + operator + names + ")", test.end()));
+    }
+    Matcher keys = KEYS.matcher(rest);
+    if (keys.lookingAt()) {
+      return Optional.of(new Reads.Replacement(names, keys.end()));
     }
     return Optional.of(Reads.Replacement.of(names))
         .filter(unused -> !rest.matches("(?s)\\s*[.\\[|].*"));

@@ -11,6 +11,7 @@ import dev.drover.controller.manifest.tree.Value;
 import dev.drover.controller.template.Scope;
 import dev.drover.controller.template.TemplateFailure;
 import dev.drover.controller.template.Unknown;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class Binder {
   private final Meanings meanings;
   private final VariableScope scope;
   private final List<HostVariables> hosts;
-  private final Optional<String> loopVariable;
+  private final Map<String, String> loopVariables;
   private final UnaryOperator<String> files;
   private final List<String> underWay;
   private final boolean withinPartial;
@@ -37,31 +38,36 @@ public final class Binder {
 
   /** For what is read apart from any task, and so from any folder of files. */
   public Binder(Meanings meanings, VariableScope scope, List<HostVariables> hosts) {
-    this(meanings, scope, hosts, Optional.empty(), UnaryOperator.identity());
+    this(meanings, scope, hosts, Map.of(), UnaryOperator.identity());
   }
 
-  /** {@code files} brings a file that is looked up into the site, and gives its name there. */
+  /**
+   * For what a task reads.
+   *
+   * @param loopVariables what takes the place of each
+   * @param files brings a file that is looked up into the site, and gives its name there
+   */
   public Binder(
       Meanings meanings,
       VariableScope scope,
       List<HostVariables> hosts,
-      Optional<String> loopVariable,
+      Map<String, String> loopVariables,
       UnaryOperator<String> files) {
-    this(meanings, scope, hosts, loopVariable, files, List.of(), false);
+    this(meanings, scope, hosts, loopVariables, files, List.of(), false);
   }
 
   private Binder(
       Meanings meanings,
       VariableScope scope,
       List<HostVariables> hosts,
-      Optional<String> loopVariable,
+      Map<String, String> loopVariables,
       UnaryOperator<String> files,
       List<String> underWay,
       boolean withinPartial) {
     this.meanings = meanings;
     this.scope = scope;
     this.hosts = hosts;
-    this.loopVariable = loopVariable;
+    this.loopVariables = loopVariables;
     this.files = files;
     this.underWay = underWay;
     this.withinPartial = withinPartial;
@@ -105,7 +111,9 @@ public final class Binder {
       }
     }
     check(template);
+    // The others read the item as the manifest has it.
     return aliases.entrySet().stream()
+        .sorted(Comparator.comparing(alias -> alias.getKey().equals("item")))
         .map(alias -> "{% set " + alias.getKey() + " = " + alias.getValue() + " %}")
         .toList();
   }
@@ -187,7 +195,7 @@ public final class Binder {
               meanings,
               VariableScope.of(scope.extra()),
               List.of(host),
-              Optional.empty(),
+              Map.of(),
               files,
               underWay,
               false);
@@ -253,18 +261,19 @@ public final class Binder {
       keepNames(computed.get(), name.equals("vars"));
       return Reads.Replacement.of(name);
     }
-    if (Lookups.isOne(read)) {
-      return Lookups.follow(read, files);
-    }
-    if (loopVariable.filter(name::equals).isPresent() && !own.contains(name)) {
-      return Reads.Replacement.of("item");
-    }
-    if (name.equals("ansible_facts")) {
-      return Builtins.ofFacts(read);
-    }
     Optional<Reads.Replacement> login = Logins.follow(read, this);
     if (login.isPresent()) {
       return login.get();
+    }
+    if (Lookups.isOne(read)) {
+      return Lookups.follow(read, files, meanings.environment());
+    }
+    String ofTheItem = loopVariables.get(name);
+    if (ofTheItem != null && !own.contains(name)) {
+      return Reads.Replacement.of(ofTheItem);
+    }
+    if (name.equals("ansible_facts")) {
+      return Builtins.ofFacts(read, fact -> read(fact, Set.of()));
     }
     if (read.isCall() || Builtins.MAGIC.contains(name)) {
       return Reads.Replacement.of(name);
@@ -317,7 +326,7 @@ public final class Binder {
               .map(definition -> meaningOf(name, definition, share.getValue()))
               .orElse(Meanings.Meaning.UNDEFINED);
       // In a manifest, no variable sees the item of a loop.
-      if (loopVariable.isPresent() && readsItem(meaning.value())) {
+      if (!loopVariables.isEmpty() && readsItem(meaning.value())) {
         if (definitions.size() > 1) {
           throw new Untranslatable(
               "`" + name + "` reads the loop's item, and differs from host to host",
@@ -362,7 +371,7 @@ public final class Binder {
         given,
         given.form.isLazy() && given.value.templated()
             ? new Binder(
-                    meanings, scope, among, loopVariable, files, deeper, given.form.isPartial())
+                    meanings, scope, among, loopVariables, files, deeper, given.form.isPartial())
                 .value(given.value)
             : given.value);
   }

@@ -5,6 +5,7 @@ import dev.drover.controller.ansible.source.Untranslatable;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,6 +14,9 @@ public final class Builtins {
   /** What {@code ansible_version} becomes. */
   public static final String VERSION =
       "{'full': '2.14.0', 'string': '2.14.0', 'major': 2, 'minor': 14 }";
+
+  /** Starts the name of a fact that the module {@code getent} sets. */
+  public static final String GETENT = "getent_";
 
   private static final Pattern KEY = Pattern.compile("\\.(?!get\\b)(\\w+)|\\[['\"](\\w+)['\"]]");
   private static final Pattern FACTS =
@@ -79,16 +83,24 @@ public final class Builtins {
         || (name.startsWith("ansible_") && isFact(name.substring("ansible_".length())));
   }
 
-  /** What takes the place of a read of {@code ansible_facts}. */
-  static Reads.Replacement ofFacts(Reads.Read read) {
+  /**
+   * What takes the place of a read of {@code ansible_facts}.
+   *
+   * @param byName follows a fact that a task has set, and that is a variable too
+   */
+  static Reads.Replacement ofFacts(
+      Reads.Read read, Function<Reads.Read, Reads.Replacement> byName) {
     Matcher key = KEY.matcher(read.rest());
     String name = key.lookingAt() ? key.group().replaceAll("\\W", "") : "";
     if (name.isEmpty() || isFact(name)) {
       return Reads.Replacement.of(read.name());
     }
-    return AskedFacts.read(name, read.rest().substring(key.end()))
-        .map(asked -> new Reads.Replacement(asked.code(), key.end() + asked.swallowed()))
-        .orElseThrow(() -> lacking("ansible_facts." + name));
+    String rest = read.rest().substring(key.end());
+    Reads.Replacement fact =
+        name.startsWith(GETENT)
+            ? byName.apply(new Reads.Read(name, rest))
+            : AskedFacts.read(name, rest).orElseThrow(() -> lacking("ansible_facts." + name));
+    return new Reads.Replacement(fact.code(), key.end() + fact.swallowed());
   }
 
   /** What takes the place of a name that no file defines, if Ansible itself would define it. */
@@ -97,7 +109,7 @@ public final class Builtins {
     if (isGiven(name) || CONSTANTS.containsKey(name)) {
       return Optional.of(Reads.Replacement.of(CONSTANTS.getOrDefault(name, name)));
     }
-    if (name.startsWith("ansible_") || name.startsWith("getent_") || OF_A_RUN.contains(name)) {
+    if (name.startsWith("ansible_") || name.startsWith(GETENT) || OF_A_RUN.contains(name)) {
       return Optional.of(
           AskedFacts.read(name.replaceFirst("^ansible_", ""), read.rest())
               .orElseThrow(() -> lacking(name)));

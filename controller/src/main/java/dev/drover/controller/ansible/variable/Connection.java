@@ -36,7 +36,7 @@ public final class Connection {
 
   /** What is read here is read apart from any task, and claims no name. */
   public Connection(HostVariables host, VariableScope scope, Preview preview) {
-    Meanings meanings = new Meanings(List.of(host));
+    Meanings meanings = new Meanings(List.of(host), Map.of());
     this.host = host;
     this.binder = new Binder(meanings, scope, List.of(host));
     this.trial = preview.of(meanings).trials(List.of(host), List.of(), Optional.empty()).get(0);

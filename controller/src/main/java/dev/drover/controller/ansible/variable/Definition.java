@@ -4,6 +4,7 @@ import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.manifest.tree.Value;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What gives a variable its value in Ansible. */
@@ -40,6 +41,11 @@ public sealed interface Definition {
       this.value = value;
       this.home = home;
       this.form = form;
+    }
+
+    /** Its value in Ansible's terms, unless a task or a condition has had a part in it. */
+    public Optional<Value> asWritten() {
+      return Optional.of(value).filter(unused -> form == Form.LAZY);
     }
   }
 

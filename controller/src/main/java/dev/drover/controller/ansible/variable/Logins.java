@@ -20,6 +20,9 @@ public final class Logins {
   private Logins() {}
 
   static Optional<Reads.Replacement> follow(Reads.Read read, Binder binder) {
+    if (read.name().equals(USER) && read.isGuarded() && !binder.isSet(USER)) {
+      return Optional.of(Reads.Replacement.of(USER));
+    }
     Matcher sudo = OF_SUDO.matcher(read.rest());
     if (read.name().equals("ansible_env") && sudo.lookingAt()) {
       if (binder.isSet(USER)) {

@@ -3,17 +3,25 @@ package dev.drover.controller.ansible.variable;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Untranslatable;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Calls of {@code lookup}. Only one that names a file outright can be followed. */
-final class Lookups {
+/** Calls of {@code lookup}. Those of a file, and some of the environment, can be followed. */
+public final class Lookups {
+  /** Starts the name of the variable that stands for one of the environment. */
+  public static final String FROM_ENVIRONMENT = "from_env_";
+
   private static final Set<String> FUNCTIONS = Set.of("lookup", "query", "q", "now");
   private static final Pattern OF_A_FILE =
       Pattern.compile(
           "\\s*\\(\\s*['\"](?:ansible\\.builtin\\.)?file['\"]\\s*,\\s*(['\"])([^'\"\\\\{]+)\\1(?=\\s*(?:\\)|,\\s*[lr]strip\\b))");
+
+  private static final Pattern OF_THE_ENVIRONMENT =
+      Pattern.compile(
+          "\\s*\\(\\s*['\"](?:ansible\\.builtin\\.)?env['\"]\\s*,\\s*['\"](\\w+)['\"]\\s*\\)");
 
   private Lookups() {}
 
@@ -22,7 +30,13 @@ final class Lookups {
   }
 
   /** {@code files} brings a file into the site, and gives its name there. */
-  static Reads.Replacement follow(Reads.Read read, UnaryOperator<String> files) {
+  static Reads.Replacement follow(
+      Reads.Read read, UnaryOperator<String> files, Map<String, String> environment) {
+    Matcher variable = OF_THE_ENVIRONMENT.matcher(read.rest());
+    if (read.name().equals("lookup") && variable.lookingAt()) {
+      Reads.Read asked = new Reads.Read(variable.group(1), read.rest().substring(variable.end()));
+      return new Reads.Replacement(valueIn(environment, asked), variable.end());
+    }
     Matcher call = OF_A_FILE.matcher(read.rest());
     if (!call.lookingAt()) {
       throw new Untranslatable(
@@ -33,5 +47,19 @@ final class Lookups {
     }
     return new Reads.Replacement(
         read.name() + "('file', " + Jinja.quote(files.apply(call.group(2))), call.end());
+  }
+
+  /** Any value but the login may be a secret, so none is written to the site. */
+  private static String valueIn(Map<String, String> environment, Reads.Read read) {
+    String value = environment.getOrDefault(read.name(), "");
+    if (read.name().equals("USER") && !value.isEmpty()) {
+      return Jinja.quote(value);
+    }
+    if (!value.isEmpty() || !read.isGuarded()) {
+      throw new Untranslatable(
+          "it needs `" + read.name() + "` of the environment, which no template sees",
+          "use a variable, or a secret with `env`");
+    }
+    return "(" + FROM_ENVIRONMENT + read.name() + " | default(''))";
   }
 }

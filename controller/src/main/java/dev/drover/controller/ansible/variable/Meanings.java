@@ -31,11 +31,18 @@ public final class Meanings {
   }
 
   private final List<HostVariables> hosts;
+  private final Map<String, String> environment;
   private final Map<HostVariables, Map<String, Meaning>> byHost = new HashMap<>();
   private final Templates templates = new Templates().reading((folder, name) -> Unknown.UNKNOWN);
 
-  public Meanings(List<HostVariables> hosts) {
+  /** {@code environment} is that of whoever imports. */
+  public Meanings(List<HostVariables> hosts, Map<String, String> environment) {
     this.hosts = hosts;
+    this.environment = environment;
+  }
+
+  Map<String, String> environment() {
+    return environment;
   }
 
   List<HostVariables> hosts() {

@@ -1,0 +1,59 @@
+package dev.drover.controller.ansible.module;
+
+import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Declaration;
+import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.manifest.tree.Mapping;
+import dev.drover.controller.manifest.tree.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** {@code uri} that only waits for a URL to answer, which becomes a check. */
+final class UriModule {
+  private static final Pattern SUCCESS =
+      Pattern.compile(
+          "\\w+(?:(?:\\.status|\\[['\"]status['\"]])(?: ?\\| ?int)? ?== ?200| is (?:succe\\w+|not failed))");
+  private static final int ANSIBLES_RETRIES = 3;
+  private static final int ANSIBLES_DELAY = 5;
+
+  private UriModule() {}
+
+  static void translate(Call call) {
+    Arguments arguments = call.arguments;
+    Mapping keys = call.task.keys();
+    boolean waits =
+        keys.get("until")
+            .map(until -> Trees.literal(until).filter(SUCCESS.asMatchPredicate()).isPresent())
+            .orElse(!keys.has("register"));
+    if (!waits
+        || call.mayFail()
+        || !Set.of("GET", "HEAD").contains(arguments.choice("GET", "method"))
+        || !arguments.choice("200", "status_code").equals("200")) {
+      throw new Untranslatable(
+          "it does more than wait for a URL to answer with 200",
+          "call curl in a probe, in a check's `run`, or in a guarded command");
+    }
+    arguments.ignore("timeout", "return_content");
+    arguments.expect(true, "validate_certs");
+    Value url = arguments.require("url");
+    ShownSecrets.refuseInArgument("uri", "url", url, call);
+    Declaration check = call.declare(Kind.CHECK, call.label("wait", List.of(url))).set("http", url);
+    if (keys.has("until")) {
+      check.set(
+          "timeout",
+          "{{ [%s | int * %s | int, 1] | max }}s"
+              .formatted(
+                  operandAt("retries", ANSIBLES_RETRIES, call),
+                  operandAt("delay", ANSIBLES_DELAY, call)));
+    }
+    call.notes.add("any status of 2xx will do, and plans and the agent's own checks ask too");
+  }
+
+  private static String operandAt(String key, int otherwise, Call call) {
+    return Jinja.operandOf(
+        call.task.keys().get(key).map(call.binder::value).orElse(Trees.scalar(otherwise)));
+  }
+}

@@ -1,0 +1,4 @@
+teams:
+  - {name: web, members: [ann, bob]}
+  - {name: idle}
+  - {name: db, members: [cy]}
