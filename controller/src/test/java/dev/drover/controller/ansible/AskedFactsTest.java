@@ -25,6 +25,8 @@ final class AskedFactsTest extends ImportFixture {
       strings = {
         "- apt: name=nginx\n%s",
         "%s- apt: name=nginx",
+        "%s- apt: name=curl,nginx policy_rc_d=101",
+        "%s- apt: deb=/a.deb",
         "%s- apt: name={{ ansible_hostname }}"
       })
   void whatAnInstallWouldUndoIsNotTranslated(String tasks) {
@@ -39,6 +41,7 @@ final class AskedFactsTest extends ImportFixture {
       strings = {
         "{fail: msg=no, when: \"'nginx' not in ansible_facts.packages\"}",
         "{fail: msg=no, when: \"'nginx.service' not in ansible_facts.services\"}",
+        "{set_fact: {all: '{{ ansible_facts.packages }}'}}",
         "{copy: 'dest=/a content={{ ansible_facts.packages.nginx[0].version }}'}",
         "{apt: name=apache2 state=absent, when: \"'lighttpd' in ansible_facts.packages\"}"
       })

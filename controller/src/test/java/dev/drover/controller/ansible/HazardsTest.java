@@ -209,4 +209,36 @@ final class HazardsTest extends ImportFixture {
   private void assertRefused(int line, String text) {
     assertThat(refusals()).singleElement().asString().startsWith(line + ": ").contains(text);
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          firewalld: service=http state=enabled          | firewalld: service=http state=disabled
+          capabilities: path=/a capability=cap_net_raw+p | capabilities: path=/a capability=cap_net_raw state=absent
+          seport: ports=80,81 proto=tcp setype=a_t       | seport: ports=81 proto=tcp setype=a_t state=absent
+          apt_key: id=0x1122334455667788 keyserver=h     | apt_key: id=55667788 state=absent
+          mysql_db: name=a state=absent                  | mysql_db: name=a
+          cron: name=a job=b                             | cron: name=a state=absent
+          """)
+  void ofTwoScriptsThatUndoEachOtherTheLastWins(String first, String last) {
+    importTasks("- " + first + "\n- " + last);
+
+    assertThat(refusals()).singleElement().asString().startsWith("4: ").contains("undo each other");
+    assertThat(run("w1")).hasSize(1);
+  }
+
+  @Test
+  void scriptsForOtherThingsOrOtherSystemsAreNoRivals() {
+    importTasks(
+        """
+        - cron: {name: daily report, job: b}
+        - cron: {name: daily backup, state: absent}
+        - {mysql_db: name=a, when: ansible_os_family == 'Debian'}
+        - {mysql_db: name=a state=absent, when: ansible_os_family == 'RedHat'}
+        """);
+
+    assertThat(refusals()).isEmpty();
+  }
 }

@@ -56,7 +56,8 @@ final class ModulesTest extends ImportFixture {
           command: rm a removes=a chdir=/srv                          | unless: test ! -e /srv/a
           apt_repository: repo=ppa:a/b                                | repo: ppa:a/b
           seport: ports=80,90-99 proto=tcp setype=a_t                 | ports: "80 90-99"
-          uri: url=http://h/up                                        | {http: http://h/up}
+          {uri: url=http://h/up, register: r, until: r.status == 200} | http: http://h/up
+          command: a chdir=/srv creates={{ ansible_hostname }}        | ['/srv', ansible_hostname]
           apt: name=firewalld                                         | shuts the agent's port
           systemd: name=a masked=yes                                  | a: {state: masked}
           command: echo a;b removes=/x                                | {run: [echo, "a;b"], unless: test ! -e /x}
@@ -116,10 +117,15 @@ final class ModulesTest extends ImportFixture {
           command: a creates=~/a chdir=/srv                    | `creates` is not an absolute path
           command: a creates=/home/$USER/a                     | has a `$`
           command: a creates=/a* removes=/b                    | two guards
-          uri: url=http://h method=POST                        | more than wait
-          {uri: url=http://h return_content=yes, register: r}  | more than wait
-          {uri: url=http://h, register: r, until: r.json.ok}   | more than wait
-          uri: url=http://u:p@h                                | a secret is in its `url`
+          uri: url=http://h method=POST                        | not just wait
+          {uri: url=http://h return_content=yes, register: r}  | not just wait
+          {uri: url=http://h, register: r, until: r.json.ok}   | not just wait
+          {uri: url=http://u:p@h, register: r, until: r is success} | a secret is in its `url`
+          uri: url=http://h/flush                              | not just wait
+          command: a creates=b-{{ ansible_hostname }}          | not an absolute path
+          firewalld: zone=a state=enabled                      | exactly one thing
+          firewalld: service=a port=1/tcp state=enabled        | exactly one thing
+          apt_key: id=12345678                                 | no `url`
           getent: database=shadow key=a                        | `database: shadow`
           apt_key: keyserver=h                                 | no `id`
           firewalld: zone=a state=present                      | `state: present`

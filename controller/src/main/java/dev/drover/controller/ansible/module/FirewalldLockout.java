@@ -4,17 +4,20 @@ import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Value;
-import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells when firewalld may shut the {@link AgentPort}. Its usual zones let in only ssh. */
 final class FirewalldLockout {
-  private static final Pattern UNIT = Pattern.compile("firewalld(?:\\.service)?");
+  private static final Pattern NAME = Pattern.compile("(?<![\\w-])firewalld(?![\\w-])");
   private static final Pattern DENIES = Pattern.compile("\\b(?:drop|reject)\\b");
-  private static final Pattern SOME_SOURCES =
-      Pattern.compile("\\bsource +address|\\bservice +name");
+  private static final Pattern EVERYONE = Pattern.compile("/0\\b|\\bsource +(?i:not)\\b");
+  private static final Pattern SOURCE = Pattern.compile("\\bsource +(?:address|mac|ipset)");
+  private static final Pattern OTHER_TRAFFIC =
+      Pattern.compile("\\b(?:service|icmp-type) +name|\\bprotocol(?: +value)?=\\W?(?:udp|icmp)");
+  private static final Pattern PORTS = Pattern.compile("(?<!-)\\bport +port=\\W?([\\d-]+)");
   private static final String DEFAULT_ZONE = "";
 
   private FirewalldLockout() {}
@@ -22,10 +25,10 @@ final class FirewalldLockout {
   /** Refuses a task that closes the port, or that sends traffic to a zone where it is closed. */
   static void refuse(Declaration command, Call call) {
     for (ScriptRun run : ScriptRun.of(FirewalldModule.SCRIPT, Stream.of(command))) {
-      if (closesThePort(run)) {
+      if (closesThePort(run, call)) {
         throw new Untranslatable(
             "it may shut the agent's port, and lock the controller out",
-            "leave the port " + AgentPort.PORT + " out of it");
+            "limit it to other ports than " + AgentPort.PORT + ", or to some addresses");
       }
       boolean moves =
           run.mayBe("state", "enabled")
@@ -41,16 +44,7 @@ final class FirewalldLockout {
 
   /** Refuses a task that may start the service, unless an earlier one has opened the port. */
   static void refuseStarting(Value unit, Call call) {
-    if (call.possibleTexts(unit).stream().noneMatch(UNIT.asMatchPredicate())) {
-      return;
-    }
-    Map<String, Value> written = call.task.action().arguments();
-    Value wish =
-        written.getOrDefault("state", written.getOrDefault("enabled", Trees.scalar(false)));
-    boolean stops =
-        call.possibleTexts(call.binder.value(wish)).stream()
-            .allMatch(word -> word.equals("stopped") || !Trees.flag(Trees.text(word)).orElse(true));
-    if (!stops) {
+    if (mayName(unit, call) && (mayAsk("state", call) || mayAsk("enabled", call))) {
       call.trials().forEach(trial -> requireOpen(trial.host(), DEFAULT_ZONE, false, call));
     }
   }
@@ -62,10 +56,21 @@ final class FirewalldLockout {
             .flatMap(Trees::literal)
             .filter("absent"::equals)
             .isPresent();
-    if (!removes && call.possibleTexts(packages).contains("firewalld")) {
+    if (!removes && mayName(packages, call)) {
       call.notes.add(
           "on Debian and Ubuntu this starts the firewall, which shuts the agent's port until a rule opens it");
     }
+  }
+
+  private static boolean mayName(Value name, Call call) {
+    return call.possibleTexts(name).stream().anyMatch(NAME.asPredicate());
+  }
+
+  /** Whether one argument of a service may make it run, now or at the next boot. */
+  private static boolean mayAsk(String argument, Call call) {
+    return Stream.ofNullable(call.task.action().arguments().get(argument))
+        .flatMap(wish -> call.possibleTexts(call.binder.value(wish)).stream())
+        .anyMatch(word -> !word.equals("stopped") && Trees.flag(Trees.text(word)).orElse(true));
   }
 
   private static void requireOpen(String host, String zone, boolean atOnce, Call call) {
@@ -89,17 +94,36 @@ final class FirewalldLockout {
     }
   }
 
-  /** A rule against some addresses, or against a service, is taken not to mean the controller. */
-  private static boolean closesThePort(ScriptRun run) {
+  /** What turns some addresses away is taken not to mean the controller's. */
+  private static boolean closesThePort(ScriptRun run, Call call) {
     boolean removes =
         run.mayBe("state", "disabled")
             && run.text("port").map(FirewalldLockout::isThePort).orElse(true);
     boolean denies =
-        run.mayBe("state", "enabled")
-            && run.text("rich_rule")
-                .map(rule -> DENIES.matcher(rule).find() && !SOME_SOURCES.matcher(rule).find())
-                .orElse(false);
-    return removes || denies;
+        deniesThePort(textOrSource(run, "rich_rule", call))
+            || (run.mayBe("zone", "drop", "block")
+                && EVERYONE.matcher(textOrSource(run, "source", call)).find());
+    return removes || (run.mayBe("state", "enabled") && denies);
+  }
+
+  private static boolean deniesThePort(String rule) {
+    Matcher ports = PORTS.matcher(rule);
+    return DENIES.matcher(rule).find()
+        && !OTHER_TRAFFIC.matcher(rule).find()
+        && (!SOURCE.matcher(rule).find() || EVERYONE.matcher(rule).find())
+        && (!ports.find() || isThePort(ports.group(1) + "/tcp"));
+  }
+
+  /** What an argument comes to; or if facts decide, all that it is made of. */
+  private static String textOrSource(ScriptRun run, String argument, Call call) {
+    return run.text(argument)
+        .or(
+            () ->
+                run.command()
+                    .argument(argument)
+                    .map(call::possibleTexts)
+                    .map(all -> String.join(" ", all)))
+        .orElse("");
   }
 
   /** {@code ports} are like {@code 7000-8000/tcp}. */

@@ -17,15 +17,14 @@ final class KeyModules {
 
   static void apt(Call call) {
     Arguments arguments = call.arguments;
-    boolean isAFile =
-        arguments.has("url", "data")
-            && !arguments.has("keyring")
-            && !call.loops()
-            && Optional.ofNullable(call.task.action().arguments().get("state"))
-                .map(Trees::string)
-                .orElse("present")
-                .equals("present");
-    if (isAFile) {
+    boolean adds =
+        Optional.ofNullable(call.task.action().arguments().get("state"))
+            .map(Trees::string)
+            .orElse("present")
+            .equals("present");
+    if (adds && !arguments.has("url", "data", "keyserver", "file")) {
+      throw arguments.missing("url");
+    } else if (adds && arguments.has("url", "data") && !arguments.has("keyring") && !call.loops()) {
       aptFile(call);
     } else if (arguments.has("id")) {
       new Script(call, "apt-key.sh")

@@ -10,7 +10,6 @@ import dev.drover.controller.ansible.variable.AskedFacts;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,7 +19,7 @@ import java.util.stream.Collectors;
  * package, or the next apply would undo them.
  */
 final class PackageReaders {
-  private static final Splitter NAMES = Splitter.onPattern("[^\\w.+-]+");
+  private static final Splitter NAMES = Splitter.onPattern("[^\\w.+-]+").omitEmptyStrings();
 
   /** {@code words} are all those of its conditions, among them the packages' names. */
   private record Reader(Set<String> words, Declaration entry) {}
@@ -51,12 +50,24 @@ final class PackageReaders {
   }
 
   private static boolean upsets(Declaration entry, Reader reader) {
-    return entry.kind() == Kind.PACKAGE
-        && entry.circumstances().role().sharesAHost(reader.entry().circumstances().role())
-        && Preview.texts(entry.circumstances().trials(), entry.name())
-            .map(names -> !Collections.disjoint(names, reader.words()))
-            // Facts choose the name, which may then be any.
-            .orElse(true);
+    if (!entry.circumstances().role().sharesAHost(reader.entry().circumstances().role())) {
+      return false;
+    }
+    if (entry.kind() == Kind.PACKAGE) {
+      return mayBeAsked(entry.name(), entry, reader);
+    }
+    return entry.runsScript("package-file.sh")
+        || (entry.runsScript("apt.sh")
+            && entry.argument("name").filter(name -> mayBeAsked(name, entry, reader)).isPresent());
+  }
+
+  /** Where facts choose a name, it may be any. */
+  private static boolean mayBeAsked(Value name, Declaration entry, Reader reader) {
+    return Preview.texts(entry.circumstances().trials(), name)
+        .map(
+            names ->
+                names.stream().flatMap(NAMES::splitToStream).anyMatch(reader.words()::contains))
+        .orElse(true);
   }
 
   private static Set<String> wordsOf(List<Value> values) {

@@ -6,6 +6,7 @@ import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
 import dev.drover.controller.manifest.tree.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,12 +22,12 @@ final class PathGuard {
       String argument, Optional<Value> folder, Call call) {
     return call.arguments
         .text(argument)
-        .map(path -> guardOf(argument, within(folder, path, call), call));
+        .map(path -> guardOf(argument, within(folder, path, call), isPattern(path, call), call));
   }
 
   /** Ansible expands variables and {@code ~}, and starts in a home where there is no chdir. */
   static void requireAbsolute(String argument, Value path, Call call) {
-    if (call.preview(path).orElse(Set.of()).stream().anyMatch(text -> !text.matches("/[^$]*"))) {
+    if (textsOf(path, call).stream().anyMatch(text -> !text.matches("[/\\x00][^$]*"))) {
       throw new Untranslatable(
           "its `" + argument + "` is not an absolute path, or has a `$`",
           "write it as an `unless`");
@@ -34,19 +35,25 @@ final class PathGuard {
   }
 
   private static Value within(Optional<Value> folder, Value path, Call call) {
-    Set<String> known = call.preview(path).orElseGet(() -> Set.of(Trees.string(path)));
-    boolean relative =
-        !known.isEmpty() && known.stream().allMatch(text -> text.matches("[\\w.*].*"));
-    return folder
-        .filter(base -> relative && !isPattern(base, call))
-        .<Value>map(base -> Trees.text(Trees.string(base) + "/" + Trees.string(path)))
-        .orElse(path);
+    Set<String> texts = textsOf(path, call);
+    if (folder.isEmpty()
+        || isPattern(folder.get(), call)
+        || texts.stream().allMatch(text -> text.startsWith("/"))
+        || texts.stream().anyMatch(text -> text.matches("~.*|.*\\$.*|"))) {
+      return path;
+    }
+    // Where a template decides, the path may turn out to be absolute.
+    return Trees.string(path).startsWith("{")
+        ? Trees.expression(
+            Jinja.expressionOf(Trees.list(List.of(folder.get(), path))) + " | path_join")
+        : Trees.text(Trees.string(folder.get()) + "/" + Trees.string(path));
   }
 
-  private static Map.Entry<String, Value> guardOf(String argument, Value path, Call call) {
+  private static Map.Entry<String, Value> guardOf(
+      String argument, Value path, boolean pattern, Call call) {
     requireAbsolute(argument, path, call);
     boolean creates = argument.equals("creates");
-    if (isPattern(path, call)) {
+    if (pattern) {
       // With no separator, the shell expands the wildcards and does nothing else to the text.
       return unless(
           "pattern=%s; IFS=; set -- $pattern; test %s \"$1\""
@@ -56,8 +63,13 @@ final class PathGuard {
   }
 
   private static boolean isPattern(Value path, Call call) {
-    return call.preview(path).orElseGet(() -> Set.of(Jinja.outline(Trees.string(path)))).stream()
-        .anyMatch(WILDCARDS::matchesAnyOf);
+    return textsOf(path, call).stream().anyMatch(WILDCARDS::matchesAnyOf);
+  }
+
+  /** What a path comes to; or if facts decide, how it is written, with a NUL for each template. */
+  private static Set<String> textsOf(Value path, Call call) {
+    return call.preview(path)
+        .orElseGet(() -> Set.of(Jinja.mask(Trees.string(path), piece -> "\0")));
   }
 
   private static Map.Entry<String, Value> unless(String line) {

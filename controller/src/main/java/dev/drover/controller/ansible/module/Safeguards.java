@@ -118,7 +118,11 @@ final class Safeguards {
       Reads.namesIn(Trees.list(reads)).stream()
           .filter(name -> name.startsWith(Lookups.FROM_ENVIRONMENT))
           .forEach(
-              name -> call.notes.add("the variable `" + name + "` stands for the environment's"));
+              name ->
+                  call.notes.add(
+                      "the variable `"
+                          + name
+                          + "` stands for the environment's; until it is set, the default counts"));
       requireNoSecretInTheOpen(declaration, call);
     }
   }

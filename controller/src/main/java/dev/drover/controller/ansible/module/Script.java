@@ -91,10 +91,13 @@ final class Script {
   @CanIgnoreReturnValue
   Declaration declare(String subject, String... identifying) {
     if (call.triggers().isEmpty()) {
-      return command(
-          Map.of("unless", Trees.text(EVALUATE + "has_" + subject)),
-          "make_" + subject,
-          identifying);
+      Declaration command =
+          command(
+              Map.of("unless", Trees.text(EVALUATE + "has_" + subject)),
+              "make_" + subject,
+              identifying);
+      RivalScripts.veto(command, file, List.of(identifying), call);
+      return command;
     }
     if (call.context.keyword("notify").isPresent()) {
       call.notes.add("it notifies whenever it is triggered, even if it has nothing to change");

@@ -1,11 +1,9 @@
 package dev.drover.controller.ansible.module;
 
 import dev.drover.common.resource.Kind;
-import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
-import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Set;
@@ -23,32 +21,34 @@ final class UriModule {
 
   static void translate(Call call) {
     Arguments arguments = call.arguments;
-    Mapping keys = call.task.keys();
+    // Any other request may be one that changes something, and a plan would send it.
     boolean waits =
-        keys.get("until")
-            .map(until -> Trees.literal(until).filter(SUCCESS.asMatchPredicate()).isPresent())
-            .orElse(!keys.has("register"));
+        call.task
+            .keys()
+            .get("until")
+            .flatMap(Trees::literal)
+            .filter(SUCCESS.asMatchPredicate())
+            .isPresent();
     if (!waits
         || call.mayFail()
         || !Set.of("GET", "HEAD").contains(arguments.choice("GET", "method"))
         || !arguments.choice("200", "status_code").equals("200")) {
       throw new Untranslatable(
-          "it does more than wait for a URL to answer with 200",
+          "it does not just wait `until` a URL answers with 200",
           "call curl in a probe, in a check's `run`, or in a guarded command");
     }
     arguments.ignore("timeout", "return_content");
     arguments.expect(true, "validate_certs");
     Value url = arguments.require("url");
     ShownSecrets.refuseInArgument("uri", "url", url, call);
-    Declaration check = call.declare(Kind.CHECK, call.label("wait", List.of(url))).set("http", url);
-    if (keys.has("until")) {
-      check.set(
-          "timeout",
-          "{{ [%s | int * %s | int, 1] | max }}s"
-              .formatted(
-                  operandAt("retries", ANSIBLES_RETRIES, call),
-                  operandAt("delay", ANSIBLES_DELAY, call)));
-    }
+    call.declare(Kind.CHECK, call.label("wait", List.of(url)))
+        .set("http", url)
+        .set(
+            "timeout",
+            "{{ [%s | int * %s | int, 1] | max }}s"
+                .formatted(
+                    operandAt("retries", ANSIBLES_RETRIES, call),
+                    operandAt("delay", ANSIBLES_DELAY, call)));
     call.notes.add("any status of 2xx will do, and plans and the agent's own checks ask too");
   }
 

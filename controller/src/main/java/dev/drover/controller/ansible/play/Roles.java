@@ -102,6 +102,7 @@ final class Roles {
         .flatMap(folder -> Folders.visibleIn(folder).stream())
         .filter(folder -> Files.isDirectory(folder.resolve("tasks")))
         .map(Folders::nameOf)
+        .distinct()
         .toList();
   }
 }

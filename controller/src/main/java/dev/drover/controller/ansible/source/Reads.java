@@ -31,8 +31,13 @@ public final class Reads {
    * One read of a variable.
    *
    * @param rest the code after its name
+   * @param searched whether it follows {@code in}
    */
-  public record Read(String name, String rest) {
+  public record Read(String name, String rest, boolean searched) {
+    public Read(String name, String rest) {
+      this(name, rest, false);
+    }
+
     /** Whether the code allows for the variable's being undefined. */
     public boolean isGuarded() {
       return GUARDED.matcher(rest).lookingAt();
@@ -123,7 +128,8 @@ public final class Reads {
               && !KEYWORDS.contains(word)
               && !Set.of(".", "|", "is").contains(previous)
               && !ASSIGNED.matcher(rest).lookingAt();
-      Replacement next = isRead ? change.apply(new Read(word, rest)) : Replacement.of(word);
+      Replacement next =
+          isRead ? change.apply(new Read(word, rest, previous.equals("in"))) : Replacement.of(word);
       result.append(code, done, token.start()).append(next.code());
       done = token.end() + next.swallowed();
       awaitsTagName &= !isName;

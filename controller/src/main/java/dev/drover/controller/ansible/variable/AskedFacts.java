@@ -92,19 +92,18 @@ public final class AskedFacts {
    * What takes the place of a fact, if a probe has it.
    *
    * @param name the fact's, with no prefix
-   * @param rest the code that follows it
    */
-  static Optional<Reads.Replacement> read(String name, String rest) {
+  static Optional<Reads.Replacement> read(String name, Reads.Read read) {
     Fact fact = ALL.get(PREFIX + name);
     if (fact == null) {
       return Optional.empty();
     }
     String output = "facts.probes." + PREFIX + name + ".stdout";
     if (SERVICES.equals(PREFIX + name)) {
-      return services(output + ".split()", rest);
+      return services(output + ".split()", read);
     }
     if (PACKAGES.equals(PREFIX + name)) {
-      return names(output + ".split()", rest);
+      return names(output + ".split()", read);
     }
     if (name.equals("mounts")) {
       return Optional.of(Reads.Replacement.of("(" + output + " | from_json)"));
@@ -115,35 +114,37 @@ public final class AskedFacts {
     if (fact.keys().isEmpty()) {
       return Optional.of(Reads.Replacement.of(output));
     }
-    Matcher key = KEY.matcher(rest);
+    Matcher key = KEY.matcher(read.rest());
     return Optional.of(Reads.Replacement.of("(" + output + " | from_json)"))
         .filter(
             unused -> !key.lookingAt() || fact.keys().contains(key.group().replaceAll("\\W", "")));
   }
 
   /** A run changes the state of units, so only which of them exist may be read. */
-  private static Optional<Reads.Replacement> services(String names, String rest) {
-    Matcher found = FOUND.matcher(rest);
+  private static Optional<Reads.Replacement> services(String names, Reads.Read read) {
+    Matcher found = FOUND.matcher(read.rest());
     if (found.lookingAt()) {
       return Optional.of(
           new Reads.Replacement("(" + found.group(1) + " in " + names + ")", found.end()));
     }
-    return names(names, rest);
+    return names(names, read);
   }
 
   /** A map of which the probe has only the keys, and so tells only which of them there are. */
-  private static Optional<Reads.Replacement> names(String names, String rest) {
-    Matcher test = DEFINED.matcher(rest);
+  private static Optional<Reads.Replacement> names(String names, Reads.Read read) {
+    Matcher test = DEFINED.matcher(read.rest());
     if (test.lookingAt()) {
       String key = test.group("key") == null ? Jinja.quote(test.group("word")) : test.group("key");
       String operator = test.group("not") == null ? " in " : " not in ";
       return Optional.of(new Reads.Replacement("(" + key + operator + names + ")", test.end()));
     }
-    Matcher keys = KEYS.matcher(rest);
+    Matcher keys = KEYS.matcher(read.rest());
     if (keys.lookingAt()) {
       return Optional.of(new Reads.Replacement(names, keys.end()));
     }
+    // Anywhere else, the list could be taken for the map.
+    boolean bare = !read.rest().matches("(?s)\\s*[.\\[|].*");
     return Optional.of(Reads.Replacement.of(names))
-        .filter(unused -> !rest.matches("(?s)\\s*[.\\[|].*"));
+        .filter(unused -> bare && (read.searched() || read.isGuarded()));
   }
 }

@@ -95,11 +95,11 @@ public final class Builtins {
     if (name.isEmpty() || isFact(name)) {
       return Reads.Replacement.of(read.name());
     }
-    String rest = read.rest().substring(key.end());
+    Reads.Read inner = new Reads.Read(name, read.rest().substring(key.end()), read.searched());
     Reads.Replacement fact =
         name.startsWith(GETENT)
-            ? byName.apply(new Reads.Read(name, rest))
-            : AskedFacts.read(name, rest).orElseThrow(() -> lacking("ansible_facts." + name));
+            ? byName.apply(inner)
+            : AskedFacts.read(name, inner).orElseThrow(() -> lacking("ansible_facts." + name));
     return new Reads.Replacement(fact.code(), key.end() + fact.swallowed());
   }
 
@@ -111,7 +111,7 @@ public final class Builtins {
     }
     if (name.startsWith("ansible_") || name.startsWith(GETENT) || OF_A_RUN.contains(name)) {
       return Optional.of(
-          AskedFacts.read(name.replaceFirst("^ansible_", ""), read.rest())
+          AskedFacts.read(name.replaceFirst("^ansible_", ""), read)
               .orElseThrow(() -> lacking(name)));
     }
     return Optional.empty();
