@@ -35,8 +35,9 @@ psql -U postgres -Atc 'SELECT extname FROM pg_extension' -c 'SELECT nspname, nsp
 ufw status verbose
 grep -h '^### tuple\|^DEFAULT\|^LOGLEVEL' /etc/ufw/user*.rules /etc/default/ufw /etc/ufw/ufw.conf
 for keyring in /etc/apt/keyrings/*.gpg; do
-  echo "$keyring $(gpg --quiet --show-keys --with-colons "$keyring" | grep ^fpr)"
+  [ ! -s "$keyring" ] || echo "$keyring $(gpg --quiet --show-keys --with-colons "$keyring" | grep ^fpr)"
 done
 getcap capable
-firewall-cmd --list-all-zones | sed 's/^/now /'
-firewall-cmd --permanent --list-all-zones
+# Ansible turns forwarding off in each zone that it saves.
+firewall-cmd --list-all-zones | sed '/forward:/d; s/^/now /'
+firewall-cmd --permanent --list-all-zones | sed /forward:/d

@@ -143,6 +143,21 @@ final class HazardsTest extends ImportFixture {
     assertThat(run("w1")).hasSize(2);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ufw: rule=allow port=7443                            | ufw: state=enabled
+          ufw: policy=allow                                    | ufw: state=enabled
+          firewalld: port=7443/tcp state=enabled permanent=yes | systemd: name=firewalld enabled=yes
+          """)
+  void aFirewallStaysOffIfTheRuleForTheAgentFails(String opening, String start) {
+    importTasks("- name: open\n  " + opening + "\n- " + start);
+
+    assertThat(read("out/roles/main.yaml")).contains("after: [command:open]");
+  }
+
   @Test
   void aRebootDoesNotLoseItsCondition() {
     write("group_vars/all.yml", "allow: false");

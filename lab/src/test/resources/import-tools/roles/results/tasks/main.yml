@@ -63,7 +63,7 @@
   file: {path: /srv/stale/full.d, state: absent}
 
 - name: List the packages
-  package_facts:
+  package_facts: {manager: apt}
 - name: Look up a user
   getent: {database: passwd, key: backup}
 - name: Look up a group that is missing

@@ -1,5 +1,5 @@
 - name: Give it two folders
-  file: {path: "/srv/results/{{ team.name }}/{{ item }}", state: directory, mode: "0750"}
+  file: {path: "/srv/results/{{ team.name }}/{{ item }}", state: directory, mode: "0755"}
   loop: [in, out]
 - name: Greet its members
   template: {src: member.j2, dest: "/srv/results/{{ team.name }}/in/{{ item }}", mode: "0644"}

@@ -81,7 +81,7 @@
   firewalld: {service: http, state: "{{ 'enabled' if first else 'disabled' }}", permanent: true, immediate: true}
 - name: Trust an interface until a reload
   firewalld: {interface: tun0, zone: trusted, state: enabled}
-- name: Masquerade after a reload
-  firewalld: {masquerade: "true", zone: dmz, state: "{{ 'enabled' if first else 'disabled' }}", permanent: true}
+- name: Masquerade at first
+  firewalld: {masquerade: "true", zone: dmz, state: "{{ 'enabled' if first else 'disabled' }}", permanent: true, immediate: true}
 - name: Turn some addresses away
   firewalld: {rich_rule: 'rule family="ipv4" source address="192.0.2.0/24" drop', state: enabled}

@@ -1,9 +1,11 @@
 package dev.drover.controller.ansible.module;
 
 import com.google.common.base.Splitter;
+import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.proto.Node;
 import dev.drover.proto.SchemaOptions;
+import java.util.List;
 
 /** A playbook's firewall leaves room for ssh, and the controller dials another port. */
 final class AgentPort {
@@ -21,6 +23,13 @@ final class AgentPort {
     return new Untranslatable(
         "it may shut the agent's port, and lock the controller out",
         "put `" + task + "` before it, and import again");
+  }
+
+  /** The order of tasks would not keep an entry from running when the opening fails, or waits. */
+  static void waitFor(Declaration opening, Declaration entry) {
+    if (!opening.equals(entry)) {
+      entry.link("after", List.of(opening));
+    }
   }
 
   /** {@code ports} are like {@code 22,7000:8000}. */

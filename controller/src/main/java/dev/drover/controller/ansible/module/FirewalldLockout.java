@@ -3,6 +3,7 @@ package dev.drover.controller.ansible.module;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -37,7 +38,8 @@ final class FirewalldLockout {
                   || !(run.is("source", "") || run.is("zone", "drop", "block")));
       if (moves) {
         boolean atOnce = run.mayBe("immediate", "true") || run.mayBe("permanent", "", "false");
-        requireOpen(run.trial().host(), run.text("zone").orElse("ZONE"), atOnce, call);
+        AgentPort.waitFor(
+            openingOf(run.trial().host(), run.text("zone").orElse("ZONE"), atOnce, call), command);
       }
     }
   }
@@ -45,7 +47,10 @@ final class FirewalldLockout {
   /** Refuses a task that may start the service, unless an earlier one has opened the port. */
   static void refuseStarting(Value unit, Call call) {
     if (mayName(unit, call) && (mayAsk("state", call) || mayAsk("enabled", call))) {
-      call.trials().forEach(trial -> requireOpen(trial.host(), DEFAULT_ZONE, false, call));
+      for (Preview.Trial trial : call.trials()) {
+        Declaration opening = openingOf(trial.host(), DEFAULT_ZONE, false, call);
+        call.declarations.forEach(entry -> AgentPort.waitFor(opening, entry));
+      }
     }
   }
 
@@ -73,25 +78,28 @@ final class FirewalldLockout {
         .anyMatch(word -> !word.equals("stopped") && Trees.flag(Trees.text(word)).orElse(true));
   }
 
-  private static void requireOpen(String host, String zone, boolean atOnce, Call call) {
+  private static Declaration openingOf(String host, String zone, boolean atOnce, Call call) {
     String[] zones =
         zone.equals(DEFAULT_ZONE) ? new String[] {zone, "public"} : new String[] {zone};
-    boolean open =
-        ScriptRun.of(FirewalldModule.SCRIPT, call.earlier()).stream()
-            .anyMatch(
-                run ->
-                    run.trial().host().equals(host)
-                        && run.isSureUnder(call.when())
-                        && run.is("zone", zones)
-                        && run.is("state", "enabled")
-                        && run.is("permanent", "true")
-                        && (!atOnce || run.is("immediate", "true"))
-                        && run.text("port").filter(FirewalldLockout::isThePort).isPresent());
-    if (!open) {
-      throw AgentPort.shutUnless(
-          "firewalld: {port: %s/tcp, %sstate: enabled, permanent: true, immediate: true, offline: true}"
-              .formatted(AgentPort.PORT, zone.equals(DEFAULT_ZONE) ? "" : "zone: " + zone + ", "));
-    }
+    return ScriptRun.of(FirewalldModule.SCRIPT, call.earlier()).stream()
+        .filter(
+            run ->
+                run.trial().host().equals(host)
+                    && run.isSureUnder(call.when())
+                    && run.is("zone", zones)
+                    && run.is("state", "enabled")
+                    && run.is("permanent", "true")
+                    && (!atOnce || run.is("immediate", "true"))
+                    && run.text("port").filter(FirewalldLockout::isThePort).isPresent())
+        .findFirst()
+        .map(ScriptRun::command)
+        .orElseThrow(
+            () ->
+                AgentPort.shutUnless(
+                    "firewalld: {port: %s/tcp, %sstate: enabled, permanent: true, immediate: true, offline: true}"
+                        .formatted(
+                            AgentPort.PORT,
+                            zone.equals(DEFAULT_ZONE) ? "" : "zone: " + zone + ", ")));
   }
 
   /** What turns some addresses away is taken not to mean the controller's. */

@@ -28,7 +28,6 @@ final class ServiceModule {
     }
     boolean reloadsUnits = arguments.flag(false, "daemon_reload", "daemon-reload");
     Optional<Value> name = arguments.text("name", "service", "unit");
-    name.ifPresent(unit -> FirewalldLockout.refuseStarting(unit, call));
     List<Declaration> triggers = call.triggers();
     if (name.isEmpty() && triggers.isEmpty()) {
       call.needsNothing("systemd is reloaded when a declared unit needs it");
@@ -43,6 +42,7 @@ final class ServiceModule {
     } else {
       handle(call, name.get(), reloadsUnits);
     }
+    name.ifPresent(unit -> FirewalldLockout.refuseStarting(unit, call));
   }
 
   private static void declare(Call call, Value name) {

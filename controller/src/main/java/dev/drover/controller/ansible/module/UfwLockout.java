@@ -1,9 +1,9 @@
 package dev.drover.controller.ansible.module;
 
 import dev.drover.controller.ansible.draft.Declaration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Tells when {@code ufw} may shut the {@link AgentPort}. */
@@ -14,8 +14,8 @@ final class UfwLockout {
   static void refuse(Declaration command, Call call) {
     List<ScriptRun> steps =
         ScriptRun.of(UfwModule.SCRIPT, Stream.concat(call.earlier(), Stream.of(command)));
-    Set<String> byRule = new HashSet<>();
-    Set<String> byDefault = new HashSet<>();
+    Map<String, Declaration> byRule = new HashMap<>();
+    Map<String, Declaration> byDefault = new HashMap<>();
     for (ScriptRun step : steps) {
       String host = step.trial().host();
       boolean sure = step.command().equals(command) || step.isSureUnder(command.when());
@@ -24,17 +24,20 @@ final class UfwLockout {
         byDefault.remove(host);
       }
       if (allowsThePort(step) && sure) {
-        byRule.add(host);
+        byRule.put(host, step.command());
       }
       if (mayDeny(step)) {
         byDefault.remove(host);
       } else if (allowsAll(step) && sure) {
-        byDefault.add(host);
+        byDefault.put(host, step.command());
       }
-      boolean shuts =
-          mayDeny(step) || (step.mayBe("state", "enabled") && !byDefault.contains(host));
-      if (step.command().equals(command) && shuts && !byRule.contains(host)) {
-        throw AgentPort.shutUnless("ufw: {rule: allow, port: " + AgentPort.PORT + ", proto: tcp}");
+      if (step.command().equals(command) && (mayDeny(step) || step.mayBe("state", "enabled"))) {
+        Declaration opening = byRule.getOrDefault(host, byDefault.get(host));
+        if (opening == null) {
+          throw AgentPort.shutUnless(
+              "ufw: {rule: allow, port: " + AgentPort.PORT + ", proto: tcp}");
+        }
+        AgentPort.waitFor(opening, command);
       }
       if (step.command().equals(command)
           && step.mayBe("default", "deny", "reject")

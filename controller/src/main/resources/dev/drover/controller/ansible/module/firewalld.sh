@@ -32,8 +32,9 @@ tell() {
   esac
 }
 
+# Advice about zones may come before the answer.
 holds() {
-  [ "$(tell "$1" "--query-$subject")" = $wanted ]
+  [ "$(tell "$1" "--query-$subject" | tail -n 1)" = $wanted ]
 }
 
 has_setting() {
