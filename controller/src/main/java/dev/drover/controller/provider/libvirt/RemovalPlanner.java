@@ -109,9 +109,13 @@ final class RemovalPlanner {
       MachineChange change =
           MachineChange.of(Action.DELETE, "vm:" + vm.node())
               .on(vm.node())
-              .from(VmFields.summary(vm))
-              .losingData();
-      add(Stage.DELETE_MACHINES, change, () -> workshop.lifecycle().delete(vm.mark(), disks));
+              .from(VmFields.summary(vm));
+      add(
+          Stage.DELETE_MACHINES,
+          vm.isAdopted() && disks.isEmpty()
+              ? change.losing("its definition will be lost")
+              : change.losingData(),
+          () -> workshop.lifecycle().delete(vm.mark(), disks));
     }
   }
 

@@ -5,6 +5,7 @@ import static dev.drover.controller.provider.libvirt.Bench.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.drover.controller.provider.MachineChange;
 import dev.drover.controller.provider.MachinePlan;
 import dev.drover.controller.provider.Owner;
 import java.io.IOException;
@@ -96,6 +97,9 @@ final class TakeOverTest {
     bench.apply(plan);
 
     assertThat(plan.notices()).singleElement().asString().contains(DISK, "is kept");
+    assertThat(plan.changes())
+        .extracting(MachineChange::loss)
+        .contains("its definition will be lost");
     assertThat(bench.hypervisor.domains).isEmpty();
     assertThat(bench.hypervisor.volumes).containsOnlyKeys(DISK);
   }
