@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class RemoteMounts {
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-  /** How long the table of mounts, and a mount's answer, are relied on. */
-  private static final Duration FRESH = Duration.ofSeconds(1);
+  /** How long a mount's answer is relied on. */
+  private static final Duration ANSWER_LIFE = Duration.ofSeconds(1);
+
+  /** The same for the table of mounts. It is brief, as a new mount may be what starts a check. */
+  private static final Duration TABLE_LIFE = Duration.ofMillis(20);
 
   private static final Set<String> TYPES =
       Set.of("nfs", "nfs4", "cifs", "smb3", "ceph", "9p", "afs", "lustre", "virtiofs");
@@ -54,7 +57,7 @@ final class RemoteMounts {
     }
 
     boolean isOutdated() {
-      return answeredNanos.isDone() && isStale(answeredNanos.join());
+      return answeredNanos.isDone() && isOlder(answeredNanos.join(), ANSWER_LIFE);
     }
 
     boolean awaitAnswer() {
@@ -94,7 +97,7 @@ final class RemoteMounts {
   }
 
   private synchronized Map<String, String> table() {
-    if (idsByTarget == null || isStale(readNanos)) {
+    if (idsByTarget == null || isOlder(readNanos, TABLE_LIFE)) {
       idsByTarget = read();
       readNanos = System.nanoTime();
     }
@@ -122,7 +125,7 @@ final class RemoteMounts {
     }
   }
 
-  private static boolean isStale(long nanos) {
-    return System.nanoTime() - nanos > FRESH.toNanos();
+  private static boolean isOlder(long nanos, Duration life) {
+    return System.nanoTime() - nanos > life.toNanos();
   }
 }
