@@ -20,9 +20,12 @@ final class AgentPort {
 
   /** {@code task} is the one that would keep the port open. */
   static Untranslatable shutUnless(String task) {
+    return shut("put `" + task + "` before it, and import again");
+  }
+
+  static Untranslatable shut(String suggestion) {
     return new Untranslatable(
-        "it may shut the agent's port, and lock the controller out",
-        "put `" + task + "` before it, and import again");
+        "it may shut the agent's port, and lock the controller out", suggestion);
   }
 
   /** The order of tasks would not keep an entry from running when the opening fails, or waits. */

@@ -2,7 +2,6 @@ package dev.drover.controller.ansible.module;
 
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
-import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Optional;
@@ -27,8 +26,7 @@ final class FirewalldLockout {
   static void refuse(Declaration command, Call call) {
     for (ScriptRun run : ScriptRun.of(FirewalldModule.SCRIPT, Stream.of(command))) {
       if (closesThePort(run, call)) {
-        throw new Untranslatable(
-            "it may shut the agent's port, and lock the controller out",
+        throw AgentPort.shut(
             "limit it to other ports than " + AgentPort.PORT + ", or to some addresses");
       }
       boolean moves =
