@@ -108,11 +108,8 @@ final class NodeFaultsEndToEndTest {
   private void hangMount() {
     site.describe("files: {/mnt/silent/file: {content: x}, /etc/beside: {content: one}}");
     site.apply();
-    // A check may follow the apply's own writes, and a mount that lands within one can still stop
-    // it.
     node.shell(
         """
-        sleep 2
         systemd-run --unit silent sh -c 'exec 3<>/dev/fuse; mount -cin -t fuse -o fd=3,rootmode=40000,user_id=0,group_id=0 silent /mnt/silent; sleep infinity'
         sleep 1
         grep /mnt/silent /proc/mounts

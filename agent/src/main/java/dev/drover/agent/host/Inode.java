@@ -162,7 +162,7 @@ final class Inode implements AutoCloseable {
     return (Number) Objects.requireNonNull(values.get(name));
   }
 
-  private static int call(IntSupplier call) throws IOException {
+  static int call(IntSupplier call) throws IOException {
     try {
       return call.getAsInt();
     } catch (LastErrorException e) {

@@ -22,6 +22,7 @@ final class Libc {
   static final int O_CLOEXEC = 02000000;
   static final int O_PATH = 010000000;
   static final int AT_FDCWD = -100;
+  static final short POLLPRI = 2;
   static final int ENOENT = 2;
   static final int ENOTDIR = 20;
   static final int SIGKILL = 9;
@@ -46,6 +47,8 @@ final class Libc {
   static native NativeLong readlinkat(int directory, String name, byte[] target, NativeLong size);
 
   static native int close(int descriptor);
+
+  static native int poll(byte[] descriptors, NativeLong count, int timeoutMillis);
 
   static native NativeLong listxattr(String path, byte[] names, NativeLong size);
 

@@ -30,10 +30,11 @@ public final class LinuxHost implements Host {
   private static final int FILE_MODE = 0644;
   private static final int DIRECTORY_MODE = 0755;
   private static final int SETGID = 02000;
+  private static final Duration PATIENCE_WITH_MOUNTS = Duration.ofSeconds(15);
 
   private final Path root;
+  private final Duration patienceWithMounts;
   private final Digests digests = new Digests();
-  private final RemoteMounts mounts = new RemoteMounts();
   private final AtomicLong changeCount = new AtomicLong();
 
   public LinuxHost() {
@@ -42,7 +43,12 @@ public final class LinuxHost implements Host {
 
   /** A host whose files are those below {@code root}. Commands are not confined to it. */
   public LinuxHost(Path root) {
+    this(root, PATIENCE_WITH_MOUNTS);
+  }
+
+  LinuxHost(Path root, Duration patienceWithMounts) {
     this.root = root;
+    this.patienceWithMounts = patienceWithMounts;
   }
 
   private interface Look<T> {
@@ -76,7 +82,7 @@ public final class LinuxHost implements Host {
         walk ->
             walk.end().isEmpty()
                 ? Optional.empty()
-                : Optional.of(Files.newInputStream(regularFile(walk))));
+                : Optional.of(walk.guard(Files.newInputStream(regularFile(walk)))));
   }
 
   @Override
@@ -183,15 +189,10 @@ public final class LinuxHost implements Host {
 
   @Override
   public Outcome run(Command command, Consumer<String> lines) {
-    if (!command.changes()) {
-      return Processes.run(command, lines);
+    if (command.changes()) {
+      changeCount.incrementAndGet();
     }
-    changeCount.incrementAndGet();
-    try {
-      return Processes.run(command, lines);
-    } finally {
-      mounts.forget();
-    }
+    return Processes.run(command, lines);
   }
 
   @Override
@@ -219,9 +220,20 @@ public final class LinuxHost implements Host {
   }
 
   private <T> T look(String verb, String path, boolean followLast, Look<T> look) {
-    try (Walk walk = new Walk(root, mounts)) {
-      walk.follow(path, followLast);
-      return look.at(walk);
+    try {
+      try (Walk walk = new Walk(root)) {
+        if (walk.follow(path, followLast)) {
+          return look.at(walk);
+        }
+      }
+      Visit visit = new Visit(patienceWithMounts);
+      return visit.attend(
+          () -> {
+            try (Walk walk = new Walk(root, Optional.of(visit))) {
+              walk.follow(path, followLast);
+              return look.at(walk);
+            }
+          });
     } catch (IOException e) {
       throw HostFailure.of(verb + " " + path, e);
     }
@@ -229,12 +241,14 @@ public final class LinuxHost implements Host {
 
   private void edit(String verb, String path, Edit edit) {
     changeCount.incrementAndGet();
-    try (Walk walk = new Walk(root, mounts)) {
-      walk.follow(path, false);
-      edit.at(walk);
-    } catch (IOException e) {
-      throw HostFailure.of(verb + " " + path, e);
-    }
+    look(
+        verb,
+        path,
+        false,
+        walk -> {
+          edit.at(walk);
+          return walk;
+        });
   }
 
   /** The temporary name follows from the real one, so the next try clears what a crash left. */

@@ -1,14 +1,18 @@
 package dev.drover.agent.host;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.drover.agent.host.RemoteMounts.Mount;
 import dev.drover.common.resource.NodePaths;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -26,21 +30,27 @@ final class Walk implements AutoCloseable {
   private final List<Inode> inodes = new ArrayList<>();
 
   private final Path root;
-  private final RemoteMounts mounts;
+  private final Optional<Visit> visit;
   private int linksFollowed;
 
-  Walk(Path root, RemoteMounts mounts) throws IOException {
+  Walk(Path root) throws IOException {
+    this(root, Optional.empty());
+  }
+
+  Walk(Path root, Optional<Visit> visit) throws IOException {
     this.root = root;
-    this.mounts = mounts;
+    this.visit = visit;
     inodes.add(Inode.open(root));
   }
 
-  void follow(String path, boolean followLast) throws IOException {
+  /** Whether it got to the end. Outside a visit, it stops short at a remote mount. */
+  @CanIgnoreReturnValue
+  boolean follow(String path, boolean followLast) throws IOException {
     if (!path.startsWith("/") || path.indexOf('\0') >= 0) {
       throw new IOException("it is not an absolute path");
     }
     Deque<String> ahead = new ArrayDeque<>(NodePaths.names(path));
-    boolean mayHang = mounts.exist();
+    Map<String, Mount> mounts = RemoteMounts.INSTANCE.now();
     while (!ahead.isEmpty()) {
       String name = ahead.pop();
       if (name.equals("..")) {
@@ -49,15 +59,21 @@ final class Walk implements AutoCloseable {
       }
       Optional<Inode> here = end();
       names.add(name);
-      if (mayHang) {
-        mounts.requireAnswer(root.resolve(path().substring(1)).toString());
+      if (!mayGoOn(mounts)) {
+        return false;
       }
       Optional<Inode> next = here.isPresent() ? here.get().child(name) : Optional.empty();
       next.ifPresent(inodes::add);
+      // Opening a mount that was made a moment ago asks nothing of its server. Using it does.
+      mounts = RemoteMounts.INSTANCE.now();
+      if (!mayGoOn(mounts)) {
+        return false;
+      }
       if (next.isPresent() && (followLast || !ahead.isEmpty())) {
         followIfLink(next.get(), ahead);
       }
     }
+    return true;
   }
 
   /** Where the walk has come to, with no link left in it. */
@@ -93,9 +109,24 @@ final class Walk implements AutoCloseable {
     return !isTrusted(directory) || (directory.mode() & 01002) == 00002;
   }
 
+  /** What must stand for a file that is opened here, and read after the walk has ended. */
+  InputStream guard(InputStream in) {
+    return visit.map(attended -> attended.attending(in)).orElse(in);
+  }
+
   @Override
   public void close() {
     inodes.forEach(Inode::close);
+  }
+
+  private boolean mayGoOn(Map<String, Mount> mounts) {
+    Mount mount =
+        mounts.isEmpty() ? null : mounts.get(root.resolve(path().substring(1)).toString());
+    if (mount == null) {
+      return true;
+    }
+    visit.ifPresent(attended -> attended.enter(mount));
+    return visit.isPresent();
   }
 
   private void followIfLink(Inode inode, Deque<String> ahead) throws IOException {

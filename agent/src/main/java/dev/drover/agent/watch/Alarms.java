@@ -36,7 +36,7 @@ final class Alarms implements AutoCloseable {
   Alarms(Host host, Path root, Consumer<String> log) {
     this.host = host;
     this.log = log;
-    files = new FileSensor(host, root);
+    files = new FileSensor(root);
     gauges = new GaugeSensor(root);
   }
 

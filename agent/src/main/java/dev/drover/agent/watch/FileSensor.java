@@ -10,14 +10,10 @@ import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
-import dev.drover.agent.host.Host;
-import dev.drover.agent.host.HostFailure;
+import dev.drover.agent.host.LocalDirectories;
 import dev.drover.common.resource.NodePaths;
 import dev.drover.common.resource.ResourceId;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
@@ -32,11 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hears from inotify of changes to paths. It watches each directory on the way to a path, so it
- * also hears of one that is replaced, moved away with its parent, or yet to be made.
+ * also hears of one that is replaced, moved away with its parent, or yet to be made. Remote mounts
+ * are left out: inotify hears nothing of their servers, and one that hangs would stop it.
  */
 final class FileSensor implements AutoCloseable {
-  private final Host host;
   private final Path root;
+  private final LocalDirectories local;
   private final Map<WatchKey, SetMultimap<String, ResourceId>> watched = new HashMap<>();
   private @Nullable WatchService service;
 
@@ -48,9 +45,9 @@ final class FileSensor implements AutoCloseable {
     boolean writes;
   }
 
-  FileSensor(Host host, Path root) {
-    this.host = host;
+  FileSensor(Path root) {
     this.root = root;
+    this.local = new LocalDirectories(root);
   }
 
   /**
@@ -62,11 +59,12 @@ final class FileSensor implements AutoCloseable {
     if (service == null) {
       service = root.getFileSystem().newWatchService();
     }
-    Map<Path, Interest> interests = new HashMap<>();
-    Map<Path, Optional<Path>> directories = new HashMap<>();
+    Map<String, Interest> interests = new HashMap<>();
+    // One directory has one watch, by whatever links it is reached.
+    Map<String, Optional<String>> directories = new HashMap<>();
     paths.forEach((path, id) -> trace(path, id, interests, directories));
     Set<WatchKey> kept = new HashSet<>();
-    for (Map.Entry<Path, Interest> entry : interests.entrySet()) {
+    for (Map.Entry<String, Interest> entry : interests.entrySet()) {
       register(service, entry.getKey(), entry.getValue()).ifPresent(kept::add);
     }
     for (WatchKey stale : Sets.difference(watched.keySet(), kept).immutableCopy()) {
@@ -105,45 +103,33 @@ final class FileSensor implements AutoCloseable {
   private void trace(
       String path,
       ResourceId id,
-      Map<Path, Interest> interests,
-      Map<Path, Optional<Path>> directories) {
+      Map<String, Interest> interests,
+      Map<String, Optional<String>> directories) {
     List<String> names = NodePaths.names(path);
-    Optional<Path> directory = Optional.of(root);
+    Optional<String> directory = Optional.of("/");
     for (int depth = 0; depth < names.size() && directory.isPresent(); depth++) {
       Interest interest = interests.computeIfAbsent(directory.get(), key -> new Interest());
       interest.names.put(names.get(depth), id);
       if (depth == names.size() - 1) {
         interest.writes = true;
       } else {
-        Path next = directory.get().resolve(names.get(depth));
-        directory = directories.computeIfAbsent(next, this::realDirectory);
+        String next = directory.get() + "/" + names.get(depth);
+        directory = directories.computeIfAbsent(next, local::resolve);
       }
     }
   }
 
-  private Optional<WatchKey> register(WatchService service, Path directory, Interest interest)
+  /** Empty if the directory went a moment ago, which the one above it tells. */
+  private Optional<WatchKey> register(WatchService service, String directory, Interest interest)
       throws IOException {
-    try {
-      WatchKey key =
-          interest.writes
-              ? directory.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY)
-              : directory.register(service, ENTRY_CREATE, ENTRY_DELETE);
-      watched.put(key, ImmutableSetMultimap.copyOf(interest.names));
-      return Optional.of(key);
-    } catch (NoSuchFileException | NotDirectoryException e) {
-      // It went a moment ago, which the directory above it tells.
-      return Optional.empty();
-    }
-  }
-
-  /** One directory has one watch, by whatever links it is reached. */
-  private Optional<Path> realDirectory(Path path) {
-    try {
-      // The host fails at a mount that hangs, where these calls would wait for ever.
-      host.resolve("/" + root.relativize(path));
-      return Files.isDirectory(path) ? Optional.of(path.toRealPath()) : Optional.empty();
-    } catch (IOException | HostFailure e) {
-      return Optional.empty();
-    }
+    Optional<WatchKey> key =
+        local.use(
+            directory,
+            handle ->
+                interest.writes
+                    ? handle.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY)
+                    : handle.register(service, ENTRY_CREATE, ENTRY_DELETE));
+    key.ifPresent(made -> watched.put(made, ImmutableSetMultimap.copyOf(interest.names)));
+    return key;
   }
 }
