@@ -6,11 +6,11 @@ apt-get -qq update
 systemctl --quiet mask firewalld
 DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
   cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql ufw virtualenv \
-  python3-pkg-resources lab-hello=1.0 lab-daemon dirmngr firewalld gnupg libcap2-bin
+  python3-pkg-resources lab-hello=1.0 lab-daemon dirmngr firewalld gnupg libcap2-bin acl apache2
 systemctl --quiet unmask firewalld
 sed -i '/^local/s/peer/trust/' /etc/postgresql/*/main/pg_hba.conf
 systemctl restart postgresql
-mkdir -p /srv/tree/below /srv/copies
+mkdir -p /srv/tree/below /srv/copies /srv/shared/below /etc/yum.repos.d
 echo text >/srv/tree/below/file
 printf '%s\n' '# by hand' '5 4 * * * adopted' | crontab -u backup -
 

@@ -38,6 +38,16 @@ for keyring in /etc/apt/keyrings/*.gpg; do
   [ ! -s "$keyring" ] || echo "$keyring $(gpg --quiet --show-keys --with-colons "$keyring" | grep ^fpr)"
 done
 getcap capable
+cat /root/known /etc/sudoers.d/keyed /home/keyed/.config/app/conf
+tail -1 /home/keyed/.profile
+find /home/keyed/.config /home/keyed/.ssh /home/keyed/.profile /etc/sudoers.d -printf '%p %u %g %m\n'
+cut -d' ' -f1,3- /home/keyed/.ssh/id_ed25519.pub
+systemctl is-enabled fstrim.timer
+grep '^[^#]' /etc/security/limits.conf
+getfacl -R shared
+ls /etc/apache2/mods-enabled
+grep -r . /etc/yum.repos.d
+for table in mangle nat; do iptables --table $table --list-rules | cat -n; done
 # Ansible turns forwarding off in each zone that it saves.
 firewall-cmd --list-all-zones | sed '/forward:/d; s/^/now /'
 firewall-cmd --permanent --list-all-zones | sed /forward:/d

@@ -41,7 +41,7 @@ final class ImportedToolsEndToEndTest {
 
     Steps step = new Steps(site::transcript);
     return Stream.of(
-        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(75)),
+        step.of("every task is translated", () -> assertThat(pair.importAll()).isGreaterThan(95)),
         step.of("one apply leaves what Ansible does", () -> pair.assertSameAfterARun(state)),
         step.of("a second apply changes nothing", pair::assertASecondApplyChangesNothing),
         step.of(

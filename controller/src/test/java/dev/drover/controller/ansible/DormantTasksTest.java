@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 final class DormantTasksTest extends ImportFixture {
   private static final String ASKING =
       """
-      - {uri: url=http://h/latest, register: latest, when: snapshot | bool}
+      - {uri: url=http://h/latest method=POST, register: latest, when: snapshot | bool}
       - {set_fact: "version={{ latest.json.version }}", when: snapshot | bool}
       """;
 

@@ -118,7 +118,7 @@ final class ModulesTest extends ImportFixture {
           command: a creates=/home/$USER/a                     | has a `$`
           command: a creates=/a* removes=/b                    | two guards
           uri: url=http://h method=POST                        | not just wait
-          {uri: url=http://h return_content=yes, register: r}  | not just wait
+          {uri: url=http://h return_content=yes}  | not just wait
           {uri: url=http://h, register: r, until: r.json.ok}   | not just wait
           {uri: url=http://u:p@h, register: r, until: r is success} | a secret is in its `url`
           uri: url=http://h/flush                              | not just wait
@@ -427,7 +427,7 @@ final class ModulesTest extends ImportFixture {
 
     importTasks(
         """
-        - {uri: url=http://h, register: answer}
+        - {uri: url=http://h method=POST, register: answer}
         - set_fact: {version: "{{ answer.json }}"}
         - copy: dest=/a content="{{ version | default(1) }}"
         - {include_vars: vars/a.yml, when: answer.status == 200}
@@ -508,5 +508,14 @@ final class ModulesTest extends ImportFixture {
     assertThat(command.getEnvMap()).containsEntry("password", "'; DROP $(x)");
     assertThat(command.getEnvOrThrow("script")).contains("make_user() {");
     assertThat(command.getRunList()).containsExactly("sh", "-c", "eval \"$script\"; make_user");
+  }
+
+  @Test
+  void aLoopCopiesIntoADirectoryThatAnEarlierTaskMade() {
+    write("files/a", "a");
+    importTasks(
+        "- file: path=/keys state=directory\n- {copy: 'src={{ item }} dest=/keys', loop: [a]}");
+
+    assertThat(run("w1")).containsExactly("directory:/keys", "file:/keys/a");
   }
 }

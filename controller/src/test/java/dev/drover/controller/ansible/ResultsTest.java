@@ -109,4 +109,60 @@ final class ResultsTest extends ImportFixture {
     assertThat(run("w1")).containsExactly("command:command");
     assertThat(refusals()).singleElement().asString().startsWith("6: it reads more of `a`");
   }
+
+  @Test
+  void keysInBracketsAreReadLikeThoseAfterADot() {
+    importTasks(
+        """
+        - {stat: path=/a, register: a}
+        - {command: one, when: "not a['stat']['exists'] | bool"}
+        """);
+
+    assertThat(resource("w1", "command:command").getCommand().getCreates()).isEqualTo("/a");
+  }
+
+  @Test
+  void theErrorsOfACommandGetAProbeOfTheirOwn() {
+    importTasks(
+        """
+        - {command: ssh -V, register: ssh, changed_when: false}
+        - copy: dest=/a content={{ ssh.stderr_lines[0] }}
+        """);
+
+    assertThat(refusals()).isEmpty();
+    assertThat(read("out/roles/main.yaml"))
+        .contains("(ssh -V) 2>&1 >/dev/null", "facts.probes.ssh_stderr.stdout.splitlines()[0]")
+        .doesNotContain("run: ssh -V");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"method=POST", "status_code=404", "user=ann", "dest=/page"})
+  void onlyAPlainGetBecomesAProbe(String argument) {
+    importTasks(
+        """
+        - {uri: url=http://h/latest %s, register: page}
+        - copy: dest=/a content={{ page.json.version }}
+        """
+            .formatted(argument));
+
+    assertThat(refusals()).hasSize(2);
+  }
+
+  @Test
+  void whatRunsOnTheControllerOrOnlyLooksSetsNoState() {
+    importTasks(
+        """
+        - {file: path=/a state=touch, delegate_to: localhost}
+        - local_action: file path=/a state=touch
+        - {file: path=/a state=touch, check_mode: true}
+        - uri: url=http://h
+        - uri: url=http://h method=POST
+        - {file: path=/a state=touch, delegate_to: d1}
+        """);
+
+    assertThat(refusals()).hasSize(6);
+    assertThat(findings.tasks())
+        .map(task -> task.origin().setsState())
+        .containsExactly(false, false, false, false, true, true);
+  }
 }

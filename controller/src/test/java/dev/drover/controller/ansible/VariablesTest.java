@@ -374,4 +374,18 @@ final class VariablesTest extends ImportFixture {
 
     assertThat(content("w1", "/a")).isEqualTo("debian");
   }
+
+  @Test
+  void whatATaskSetForAnotherHostMayBeRead() {
+    importTasks(
+        """
+        - {set_fact: {peer: "{{ inventory_hostname }}:1"}, delegate_to: localhost}
+        - copy: dest=/a content={{ hostvars['d1'].peer }}
+        - set_fact: peer=other
+        - copy: dest=/b content={{ hostvars['d1'].peer }}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("d1:1");
+    assertThat(refusals()).singleElement().asString().startsWith("7: through `hostvars`");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.drover.controller.ansible.draft;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.source.Slugs;
@@ -181,9 +182,14 @@ public final class Draft {
         new Untranslatable(
             "no translated task reads its answer",
             "make it a check, or if it changes something, give it a guard");
-    probes.values().stream()
-        .flatMap(List::stream)
-        .filter(probe -> !probe.isPath() && !answered.contains(probe.name()))
+    List<Probe> all = probes.values().stream().flatMap(List::stream).toList();
+    Set<Origin> read =
+        all.stream()
+            .filter(probe -> answered.contains(probe.name()))
+            .map(Probe::origin)
+            .collect(toSet());
+    all.stream()
+        .filter(probe -> !probe.isPath() && !read.contains(probe.origin()))
         .forEach(probe -> findings.add(Finding.untranslated(probe.origin(), why), probe.role()));
   }
 

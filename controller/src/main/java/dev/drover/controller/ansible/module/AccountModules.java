@@ -36,7 +36,7 @@ final class AccountModules {
     Arguments arguments = call.arguments;
     Value name = arguments.require("name", "user");
     Declaration entry = call.declare(Kind.USER, name).set("state", arguments.presence());
-    for (String flag : List.of("remove", "force", "move_home", "generate_ssh_key")) {
+    for (String flag : List.of("remove", "force", "move_home")) {
       arguments.expect(false, flag);
     }
     arguments
@@ -61,6 +61,13 @@ final class AccountModules {
         .set("password_hash", arguments.text("password"));
     checkHome(entry, call);
     arguments.text("comment").ifPresent(comment -> describe(entry, comment, call));
+    if (arguments.flag(false, "generate_ssh_key") && !entry.hasState("absent")) {
+      new Script(call, "ssh-key.sh")
+          .with("name", name)
+          .texts("ssh_key_type", "ssh_key_bits", "ssh_key_file", "ssh_key_comment")
+          .declare("key", "name")
+          .selfContained();
+    }
   }
 
   /** Drover makes a home for each ordinary user, and for a system user only if it is named. */

@@ -1,6 +1,9 @@
 package dev.drover.controller.ansible.module;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.drover.controller.ansible.play.Action;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
@@ -69,6 +72,15 @@ final class Arguments {
 
   Value require(String... names) {
     return text(names).orElseThrow(() -> missing(names[0]));
+  }
+
+  /** A list, or a text with commas, as one text with a separator between its items. */
+  static Value joined(Value list, String separator) {
+    return list.templated()
+        ? Trees.expression(
+            "[%s] | flatten | join(',') | replace(',', %s)"
+                .formatted(Jinja.expressionOf(list), Jinja.quote(separator)))
+        : Trees.text(Trees.commaList(list).stream().map(Trees::string).collect(joining(separator)));
   }
 
   Untranslatable missing(String name) {

@@ -183,6 +183,11 @@ final class Call {
     return behind(Trees.list(parts));
   }
 
+  /** A required argument that is a path on the node. */
+  Value path(String... names) {
+    return RootsHome.expand(arguments.require(names), this);
+  }
+
   /** Takes away a condition that has become a guard. */
   void drop(String condition) {
     when.remove(condition);

@@ -34,7 +34,7 @@ final class DownloadModules {
     Optional<Value> checksum = arguments.text("checksum").map(DownloadModules::checksum);
     boolean forced = arguments.flag(false, "force");
     requireReachable(url, call);
-    Value path = PathModules.within(arguments.require("dest"), url, call);
+    Value path = PathModules.within(call.path("dest"), url, call);
     boolean once = Guards.takeMissing(call, path);
     Attributes attributes = Attributes.of(call);
     Declaration entry = call.declare(Kind.FILE, path).set("url", url).set("checksum", checksum);
@@ -81,7 +81,7 @@ final class DownloadModules {
       throw new Untranslatable(
           "what Drover unpacks keeps its own modes", "add a `chmod` command with `on_change`");
     }
-    Value folder = arguments.require("dest");
+    Value folder = call.path("dest");
     if (arguments.flag(false, "remote_src") || !arguments.flag(true, "copy")) {
       fromTheNode(folder, arguments.require("src"), call);
     } else {

@@ -36,20 +36,25 @@ final class Identity {
     return login;
   }
 
+  /** Whether it says that it becomes root, rather than being taken to. */
+  static boolean becomesRoot(Call call) {
+    return setting("become", "ansible_become", call).flatMap(Trees::flag).orElse(false)
+        && of(call).isEmpty();
+  }
+
   private static boolean isOther(Value user, Call call) {
     return call.preview(user).filter(Set.of("root")::containsAll).isEmpty();
   }
 
-  /** As in Ansible, a connection variable beats its keyword. */
+  /** One that is the same on every host is written out. */
   private static Optional<Value> setting(String keyword, String variable, Call call) {
-    if (!call.binder.isCertain(variable)) {
-      return call.context.keyword(keyword).map(call.binder::value);
-    }
-    Value value = call.binder.value(Trees.expression(variable));
-    return Optional.of(
-        call.preview(value)
-            .filter(texts -> texts.size() == 1)
-            .<Value>map(texts -> Trees.text(texts.iterator().next()))
-            .orElse(value));
+    return call.context
+        .setting(keyword, variable, call.binder)
+        .map(
+            value ->
+                call.preview(value)
+                    .filter(texts -> texts.size() == 1 && call.binder.isCertain(variable))
+                    .<Value>map(texts -> Trees.text(texts.iterator().next()))
+                    .orElse(value));
   }
 }

@@ -131,7 +131,7 @@ final class LineModules {
   @CanIgnoreReturnValue
   private static Declaration declare(Call call, Map<String, Value> fields, String... identifying) {
     Arguments arguments = call.arguments;
-    Value path = arguments.require("path", "dest", "destfile", "name");
+    Value path = call.path("path", "dest", "destfile", "name");
     arguments.presence().ifPresent(state -> fields.put("state", state));
     arguments
         .text("insertafter")

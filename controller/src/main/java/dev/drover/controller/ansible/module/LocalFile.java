@@ -29,7 +29,7 @@ record LocalFile(Call call, Path folder, Value name, List<String> candidates) {
 
   /** {@code kind} is {@code files} or {@code templates}. */
   static LocalFile find(Call call, Value written, String kind) {
-    if (FileChoice.picksTheSource(call.task)) {
+    if (FileChoice.picksTheSource(call.task) || FileChoice.isLookedUp(written, call.task)) {
       return firstFound(call, written, kind);
     }
     Whereabouts where =

@@ -12,7 +12,8 @@ final class Modules {
   private static final Map<String, String> ADVICE =
       Map.of(
           "subversion", "fetch a release with `archives`",
-          "iptables", "write the firewall's own files, and reload its service",
+          "(?:.*\\.)?(?:docker|podman)_.*",
+              "write a compose file or a unit, and run it under `services`",
           "xml", "use `lines`, or a `template` of the whole file",
           "filesystem", "give the mount `format: if-blank`",
           "\\w+_facts|\\w+_info", "ask the node with a probe",
@@ -35,7 +36,7 @@ final class Modules {
     add("apt_repository", RepositoryModules::aptRepository);
     add("apt_key", KeyModules::apt);
     add("deb822_repository", RepositoryModules::deb822);
-    add("yum_repository", RepositoryModules::yumRepository);
+    add("yum_repository", YumRepositoryModule::translate);
     add("service systemd systemd_service", ServiceModule::translate);
     add("user", AccountModules::user);
     add("group", AccountModules::group);
@@ -73,6 +74,11 @@ final class Modules {
     add("firewalld", FirewalldModule::translate);
     add("getent", GetentModule::translate);
     add("uri", UriModule::translate);
+    add("iptables", IptablesModule::translate);
+    add("sudoers", PrivilegeModules::sudoers);
+    add("pam_limits", PrivilegeModules::limits);
+    add("acl", PrivilegeModules::acl);
+    add("apache2_module", ScriptedModules::apacheModule);
   }
 
   private Modules() {}

@@ -6,6 +6,7 @@ import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Folders;
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
@@ -23,7 +24,7 @@ final class PathModules {
 
   static void file(Call call) {
     Arguments arguments = call.arguments;
-    Value path = arguments.require("path", "dest", "name");
+    Value path = call.path("path", "dest", "name");
     arguments.ignore("force", "follow");
     boolean recursive = arguments.flag(false, "recurse");
     for (String time : List.of("access_time", "modification_time")) {
@@ -64,10 +65,15 @@ final class PathModules {
     if (states.equals(Set.of("directory"))
         && !state.templated()
         && !recursive
-        && !call.isTriggered()
-        && Guards.takeMissing(call, path)) {
-      ScriptedPaths.missingDirectory(call, path, attributes);
-      return;
+        && !call.isTriggered()) {
+      if (Guards.takeMissing(call, path)) {
+        ScriptedPaths.missingDirectory(call, path, attributes);
+        return;
+      }
+      if (Identity.of(call).isPresent()) {
+        ScriptedPaths.directory(call, path, attributes);
+        return;
+      }
     }
     if (recursive && (state.templated() || !states.equals(Set.of("directory")))) {
       throw arguments.unsupported("recurse", "true");
@@ -160,7 +166,7 @@ final class PathModules {
       ScriptedPaths.copy(call);
       return;
     }
-    Value destination = arguments.require("dest");
+    Value destination = call.path("dest");
     Optional<Value> content = arguments.text("content");
     if (content.isPresent()) {
       if (!(content.get() instanceof Text)
@@ -187,7 +193,7 @@ final class PathModules {
   }
 
   static void template(Call call) {
-    Value destination = call.arguments.require("dest");
+    Value destination = call.path("dest");
     call.arguments.expect(true, "trim_blocks");
     call.arguments.expect(false, "lstrip_blocks");
     LocalFile source =
@@ -238,6 +244,7 @@ final class PathModules {
     Optional<Value> overwrite =
         Guards.takeMissing(call, path) ? Optional.of(Trees.scalar(false)) : force;
     call.arguments.expect(false, "follow");
+    call.arguments.expect(true, "decrypt");
     Attributes attributes = Attributes.of(call);
     Declaration entry = call.declare(Kind.FILE, path).set(field, content);
     attributes.setOn(entry);
@@ -273,12 +280,13 @@ final class PathModules {
     String text = Trees.string(path);
     return text.endsWith("/")
         || text.endsWith(".d")
-        || (!call.loops()
+        || (!Reads.namesIn(path).contains("item")
             && call.draft().sequence().stream()
                 .anyMatch(
                     other ->
-                        other.kind() == Kind.DIRECTORY
-                            && Trees.string(other.name()).replaceFirst("/$", "").equals(text)))
+                        directoryOf(other)
+                            .filter(made -> Trees.string(made).replaceFirst("/$", "").equals(text))
+                            .isPresent()))
         || Set.of(
                 "/etc",
                 "/srv",
@@ -298,5 +306,11 @@ final class PathModules {
                 "/usr/local/src",
                 "/etc/systemd/system")
             .contains(text);
+  }
+
+  private static Optional<Value> directoryOf(Declaration entry) {
+    return entry.kind() == Kind.DIRECTORY
+        ? Optional.of(entry.name())
+        : ScriptedPaths.directoryOf(entry);
   }
 }

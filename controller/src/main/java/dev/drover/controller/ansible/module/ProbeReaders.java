@@ -182,7 +182,7 @@ final class ProbeReaders {
     Set<String> names =
         Preview.texts(entry.circumstances().trials(), entry.name()).orElse(Set.of());
     return textsOf(probe.subject(), call).stream()
-        .map(command -> Jinja.baseName(command.replaceFirst("(?s)\\s.*", "")))
+        .map(command -> Jinja.baseName(command.replaceAll("(?s)^\\(|[\\s)].*", "")))
         .anyMatch(
             program ->
                 names.stream()

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 
 /** The tasks that only ask something of a node, and become probes if a later one reads them. */
 final class Questions {
-  private static final Pattern UNIT_FILE =
-      Pattern.compile("\\.status(?:\\.FragmentPath\\b|\\[['\"]FragmentPath['\"]])");
+  private static final Pattern UNIT_FILE = Pattern.compile("\\.status\\.FragmentPath\\b");
+  private static final Pattern STDERR = Pattern.compile("(?:\\.results\\[[\\w.]+])?\\.stderr");
 
   private static final Pattern EXISTS = Pattern.compile("\\.stat\\.exists\\b");
 
@@ -35,7 +35,7 @@ final class Questions {
     ask(
         call,
         "path",
-        call.arguments.require("path", "dest", "name"),
+        call.path("path", "dest", "name"),
         false,
         probe ->
             read -> {
@@ -59,7 +59,28 @@ final class Questions {
                 ? line
                 : String.join(" ", launcher) + " sh -c " + Words.quote(Trees.text(line))),
         !call.mayFail(),
-        probe -> Results.of(probe, call));
+        probe -> withErrors(probe, call));
+  }
+
+  /** A probe keeps only what is printed, so a second one asks for the errors. */
+  private static Function<Reads.Read, Reads.Replacement> withErrors(Probe probe, Call call) {
+    String line = Trees.string(probe.subject());
+    String end = line.contains("#") || line.contains("\n") ? "\n)" : ")";
+    Probe errors =
+        call.draft()
+            .ask(
+                new Probe(
+                    probe.name() + "_stderr",
+                    probe.field(),
+                    Trees.text("(" + line + end + " 2>&1 >/dev/null"),
+                    probe.terms(),
+                    probe.origin(),
+                    probe.role()));
+    return read ->
+        STDERR.matcher(read.rest()).lookingAt()
+            ? Results.of(errors, call)
+                .apply(new Reads.Read(read.name(), read.rest().replaceFirst("stderr", "stdout")))
+            : Results.of(probe, call).apply(read);
   }
 
   /** A probe runs as root, and has no variables of its own. */

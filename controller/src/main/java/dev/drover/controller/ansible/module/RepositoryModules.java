@@ -121,15 +121,4 @@ final class RepositoryModules {
         .findFirst()
         .orElse(key);
   }
-
-  static void yumRepository(Call call) {
-    Arguments arguments = call.arguments;
-    arguments.expect(true, "enabled");
-    arguments.expect(true, "gpgcheck");
-    arguments.ignore("description");
-    call.declare(Kind.REPOSITORY, arguments.require("name"))
-        .set("url", arguments.text("baseurl"))
-        .set("key", arguments.text("gpgkey"))
-        .set("state", arguments.presence());
-  }
 }

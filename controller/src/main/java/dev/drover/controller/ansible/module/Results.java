@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.module;
 
 import com.google.common.collect.ImmutableMap;
 import dev.drover.controller.ansible.draft.Probe;
+import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Untranslatable;
 import java.util.Map;
@@ -55,15 +56,23 @@ final class Results {
           String code = part.getValue().formatted(answer);
           boolean guarded =
               new Reads.Read(read.name(), read.rest().substring(access.end())).isGuarded();
-          if (guarded && probe.terms().when().size() < call.when().size()) {
+          if (guarded && call.loops() && probe.terms().when().size() < call.when().size()) {
             throw moreThanAProbeTells(read);
           }
           return new Reads.Replacement(
-              guarded ? orUndefined(code, answer, probe) : code, access.end());
+              guarded ? unlessSkipped(orUndefined(code, answer, probe), probe, call) : code,
+              access.end());
         }
       }
       throw moreThanAProbeTells(read);
     };
+  }
+
+  /** A probe is also asked where a condition on another answer would have skipped its task. */
+  private static String unlessSkipped(String code, Probe probe, Call call) {
+    return probe.terms().when().size() == call.when().size()
+        ? code
+        : "(%s if %s)".formatted(code, Jinja.operand(Jinja.allOf(call.when())));
   }
 
   /** A skipped task's result has no parts, and that of a missing path has no type. */

@@ -40,7 +40,7 @@ final class Safeguards {
         "it runs only when its tag is asked for",
         "run it with `drover exec`, or give it a `when`");
     refuseIf(
-        !Assertions.MODULES.contains(task.module())
+        !isTheSameAnywhere(task)
             && (context.keyword("delegate_to").isPresent() || isLocalOnly(context)),
         "it runs on another machine than its host",
         "declare it on that node, or run it before `drover apply`");
@@ -85,16 +85,16 @@ final class Safeguards {
             .isPresent(),
         "`changed_when` decides whether it notifies",
         "give it a guard that says when it is due");
-    if (!call.takesOwnSettings()) {
-      refuseIf(
-          Identity.of(call).isPresent() && !call.task.module().equals("stat"),
-          "it runs as another user than root",
-          "run it as root, with `owner` and `group`");
-      if (call.context.keyword("environment").isPresent()
-          && call.declarations.stream().anyMatch(Safeguards::fetches)) {
-        call.notes.add(
-            "its `environment` is left out; set a proxy in the package manager, or for the controller");
-      }
+    refuseIf(
+        !call.takesOwnSettings()
+            && Identity.of(call).isPresent()
+            && !call.task.module().equals("stat"),
+        "it runs as another user than root",
+        "run it as root, with `owner` and `group`");
+    if (call.context.keyword("environment").isPresent()
+        && call.declarations.stream().anyMatch(Safeguards::fetches)) {
+      call.notes.add(
+          "its `environment` is left out; set a proxy in the package manager, or for the controller");
     }
     if (isTolerant(call) && !call.declarations.isEmpty()) {
       call.notes.add("if it fails, that is reported, and stops what needs it");
@@ -161,10 +161,16 @@ final class Safeguards {
     return values.stream().anyMatch(part -> Reads.namesIn(part).contains("secrets"));
   }
 
+  /** Variables belong to the task's own host, wherever it runs. */
+  private static boolean isTheSameAnywhere(Task task) {
+    return Assertions.MODULES.contains(task.module())
+        || (Set.of("set_fact", "include_vars").contains(task.module())
+            && task.context().keyword("delegate_facts").filter(Safeguards::mayBeTrue).isEmpty());
+  }
+
   private static boolean isLocalOnly(Context context) {
     return context.keyword("connection").flatMap(Trees::literal).filter("local"::equals).isPresent()
-        && context.hosts().stream()
-            .anyMatch(host -> !Set.of("localhost", "127.0.0.1").contains(host.name()));
+        && context.hosts().stream().anyMatch(host -> !Task.CONTROLLER.contains(host.name()));
   }
 
   private static boolean fetches(Declaration declaration) {

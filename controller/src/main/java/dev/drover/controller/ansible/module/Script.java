@@ -1,7 +1,6 @@
 package dev.drover.controller.ansible.module;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -48,12 +47,7 @@ final class Script {
 
   /** Passes on a list, or a text with commas, as words with a space between them. */
   Script withWords(String name, Value list) {
-    return with(
-        name,
-        list.templated()
-            ? Trees.expression(
-                "[" + Jinja.expressionOf(list) + "] | flatten | join(' ') | replace(',', ' ')")
-            : Trees.text(Trees.commaList(list).stream().map(Trees::string).collect(joining(" "))));
+    return with(name, Arguments.joined(list, " "));
   }
 
   /** Passes on arguments that are text. Aliases follow a name after a {@code |}. */

@@ -38,7 +38,7 @@ final class ScriptedModules {
     }
     new Script(call, "git.sh")
         .with("repo", repository)
-        .with("dest", call.arguments.require("dest"))
+        .with("dest", call.path("dest"))
         .texts("version", "depth", "key_file")
         .flags("update", "force", "recursive", "accept_hostkey")
         .declare("checkout", "dest");
@@ -127,6 +127,16 @@ final class ScriptedModules {
         .with("capability", call.arguments.require("capability", "cap"))
         .withState()
         .declare("capability", "path", "capability");
+  }
+
+  static void apacheModule(Call call) {
+    // These serve Ansible's way to tell what is loaded. The script asks what is enabled.
+    call.arguments.ignore("identifier", "ignore_configcheck", "warn_mpm_absent");
+    new Script(call, "apache.sh")
+        .with("name", call.arguments.require("name"))
+        .flags("force")
+        .withState()
+        .declare("module", "name");
   }
 
   static void npm(Call call) {

@@ -1,9 +1,13 @@
 package dev.drover.controller.ansible.module;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
+import java.util.Optional;
 import java.util.Set;
 
 /** What only a command can do to paths, such as {@code recurse} and {@code remote_src}. */
@@ -37,6 +41,25 @@ final class ScriptedPaths {
         .declareUntil(path, "directory", "path");
   }
 
+  /** A directory that the task's user makes, so that its missing parents become that user's too. */
+  static void directory(Call call, Value path, Attributes attributes) {
+    script(call, attributes)
+        .with("path", absolute(path, call))
+        .with("recurse", Trees.scalar(false))
+        .declare("directory", "path");
+  }
+
+  /** The directory that an entry makes, if it is one of these. */
+  static Optional<Value> directoryOf(Declaration entry) {
+    return entry
+        .argument("path")
+        .filter(
+            unused ->
+                entry.runsScript(SCRIPT)
+                    && Trees.string(requireNonNull(entry.fields().get("run")))
+                        .endsWith("make_directory"));
+  }
+
   /** Removes a path with all that it holds. Unlike an absent resource, it never comes back. */
   static void remove(Call call, Value path) {
     new Script(call, SCRIPT)
@@ -60,7 +83,7 @@ final class ScriptedPaths {
     if (call.preview(source).orElse(Set.of()).stream().anyMatch(text -> text.endsWith("/"))) {
       throw new Untranslatable("it copies a folder on the node", "use `cp` in a guarded command");
     }
-    Value destination = PathModules.within(call.arguments.require("dest"), source, call);
+    Value destination = PathModules.within(call.path("dest"), source, call);
     script(call, Attributes.of(call))
         .with("src", source)
         .with("dest", absolute(destination, call))

@@ -26,7 +26,12 @@ final class ServiceModule {
     if (!arguments.choice("system", "scope").equals("system")) {
       throw arguments.unsupported("scope", "user");
     }
-    boolean reloadsUnits = arguments.flag(false, "daemon_reload", "daemon-reload");
+    // One reload too many does no harm, so a variable counts as true.
+    boolean reloadsUnits =
+        arguments
+            .raw("daemon_reload", "daemon-reload")
+            .filter(flag -> Trees.flag(flag).orElse(true))
+            .isPresent();
     Optional<Value> name = arguments.text("name", "service", "unit");
     List<Declaration> triggers = call.triggers();
     if (name.isEmpty() && triggers.isEmpty()) {
@@ -84,6 +89,11 @@ final class ServiceModule {
 
   private static void handle(Call call, Value name, boolean reloadsUnits) {
     String state = call.arguments.choice("", "state");
+    if (state.isEmpty() && call.arguments.has("enabled")) {
+      String verb = call.arguments.flag(true, "enabled") ? "enable" : "disable";
+      react(call, verb, systemctl(reloadsUnits, List.of(verb), name), name);
+      return;
+    }
     String verb =
         switch (state) {
           case "restarted" -> "restart";
@@ -106,17 +116,22 @@ final class ServiceModule {
                   .link(verb.equals("restart") ? "restart_on" : "reload_on", call.triggers()));
       return;
     }
-    String unit = Words.quote(name);
-    String line =
+    List<String> verbs =
+        Stream.concat(enables.map(on -> on ? "enable" : "disable").stream(), Stream.of(verb))
+            .toList();
+    react(
+        call,
+        Slugs.of(verb + " " + Trees.string(name), verb),
+        systemctl(reloadsUnits, verbs, name),
+        name);
+  }
+
+  private static Value systemctl(boolean reloadsUnits, List<String> verbs, Value unit) {
+    return Trees.text(
         (reloadsUnits ? "systemctl daemon-reload && " : "")
-            + enables
-                .map(on -> "systemctl " + (on ? "enable " : "disable ") + unit + " && ")
-                .orElse("")
-            + "systemctl "
-            + verb
-            + " "
-            + unit;
-    react(call, Slugs.of(verb + " " + Trees.string(name), verb), Trees.text(line), name);
+            + verbs.stream()
+                .map(verb -> "systemctl " + verb + " " + Words.quote(unit))
+                .collect(Collectors.joining(" && ")));
   }
 
   private static void react(Call call, String label, Value line, Value unit) {

@@ -128,7 +128,8 @@ public final class Translator implements Listener {
     if (origin.setsState() && OtherSystems.areAllThatRun(task.context())) {
       handlers.leftOutWith(task);
       task.register(lostResult(task));
-      return Finding.unneeded(origin, "it runs only on Windows, macOS or a BSD");
+      return Finding.unneeded(
+          origin, "it runs only on a system that has no agent, such as Windows or Alpine");
     }
     if (task.module().equals("meta")) {
       return meta(task);
@@ -145,6 +146,7 @@ public final class Translator implements Listener {
         Call call = new Call(task, notifiers, changes, assets);
         Optional<SymbolicMode> mode = RelativeModes.take(call);
         module.accept(call);
+        UsersFiles.handOver(call);
         mode.ifPresent(relative -> RelativeModes.give(relative, call));
         SelinuxModules.label(call);
         Safeguards.afterwards(call);

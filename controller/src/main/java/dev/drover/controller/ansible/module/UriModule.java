@@ -1,19 +1,28 @@
 package dev.drover.controller.ansible.module;
 
 import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.ansible.source.Words;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code uri} that only waits for a URL to answer, which becomes a check. */
+/**
+ * {@code uri}: a check if it waits for a URL to answer, and a probe if it fetches a page to read.
+ */
 final class UriModule {
   private static final Pattern SUCCESS =
       Pattern.compile(
           "\\w+(?:(?:\\.status|\\[['\"]status['\"]])(?: ?\\| ?int)? ?== ?200| is (?:succe\\w+|not failed))");
+  private static final Pattern PART = Pattern.compile("\\.(?:content|json)\\b");
+  private static final String FETCH =
+      "python3 -c 'import sys, urllib.request as web; sys.stdout.buffer.write(web.urlopen(sys.argv[1], timeout=30).read())' ";
   private static final int ANSIBLES_RETRIES = 3;
   private static final int ANSIBLES_DELAY = 5;
 
@@ -21,6 +30,10 @@ final class UriModule {
 
   static void translate(Call call) {
     Arguments arguments = call.arguments;
+    if (call.task.keys().has("register") && !call.task.keys().has("until") && !call.mayFail()) {
+      ask(call);
+      return;
+    }
     // Any other request may be one that changes something, and a plan would send it.
     boolean waits =
         call.task
@@ -50,6 +63,40 @@ final class UriModule {
                     operandAt("retries", ANSIBLES_RETRIES, call),
                     operandAt("delay", ANSIBLES_DELAY, call)));
     call.notes.add("any status of 2xx will do, and plans and the agent's own checks ask too");
+  }
+
+  /** A GET is meant to change nothing, and its page is what later tasks want. */
+  private static void ask(Call call) {
+    Arguments arguments = call.arguments;
+    String method = arguments.choice("GET", "method");
+    String status = arguments.choice("200", "status_code");
+    if (!method.equals("GET") || !status.equals("200") || call.loops()) {
+      throw new Untranslatable(
+          "it is more than one GET that expects 200",
+          "call curl in a probe, or in a guarded command");
+    }
+    arguments.ignore("timeout", "return_content");
+    arguments.expect(true, "validate_certs");
+    Value url = arguments.require("url");
+    ShownSecrets.refuseInArgument("uri", "url", url, call);
+    Questions.ask(
+        call,
+        "run",
+        Trees.text(FETCH + Words.quote(url)),
+        true,
+        probe -> read -> partOf(probe, read));
+  }
+
+  private static Reads.Replacement partOf(Probe probe, Reads.Read read) {
+    Matcher part = PART.matcher(read.rest());
+    if (!part.lookingAt()
+        || new Reads.Read(read.name(), read.rest().substring(part.end())).isGuarded()
+            && !probe.terms().when().isEmpty()) {
+      throw Results.moreThanAProbeTells(read);
+    }
+    String page = probe.answer() + ".stdout";
+    return new Reads.Replacement(
+        part.group().equals(".json") ? "(" + page + " | from_json)" : page, part.end());
   }
 
   private static String operandAt(String key, int otherwise, Call call) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** The ways to ask whether a registered task changed something. */
 public final class Changed {
   private static final String ACCESS =
-      "(?:\\s+is\\s+defined\\s+and\\s+%s)?(?:\\.changed|\\[['\"]changed['\"]]|\\s+is\\s+changed?)(?!\\w)"
+      "(?:\\s+is\\s+defined\\s+and\\s+%s)?(?:\\.changed|\\s+is\\s+changed?)(?!\\w)"
           + "(?:\\s*\\|\\s*(?:bool|d(?:efault)?\\([fF]alse\\)))*";
 
   private Changed() {}

@@ -81,6 +81,14 @@ public final class Context {
     return Optional.ofNullable(keywords.get(name));
   }
 
+  /** A keyword in the manifest's terms; or its connection variable, which beats it. */
+  public Optional<Value> setting(String keyword, String variable, Binder binder) {
+    return (binder.isCertain(variable)
+            ? Optional.<Value>of(Trees.expression(variable))
+            : keyword(keyword))
+        .map(binder::value);
+  }
+
   /** The loop of an include around it. */
   public Optional<Loop> loop() {
     return loop;

@@ -1,9 +1,9 @@
 package dev.drover.controller.ansible.play;
 
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.Systems;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
-import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.Preview;
@@ -31,7 +31,6 @@ import java.util.regex.Pattern;
  */
 public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeNone) {
   private static final Pattern FACT = Pattern.compile("(\\w+)(\\s*\\[0]|\\s*\\|\\s*first)?");
-  private static final Pattern ITEM = Pattern.compile("\\bitem\\b");
   private static final Pattern CAPITALISED =
       Pattern.compile("\\{\\{[^|}]*(?:os_family|distribution)\\b[^|}]*}}");
 
@@ -67,7 +66,13 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
         && !arguments.containsKey("remote_src")
         && arguments.get("src") instanceof Text source
         && Jinja.onlyExpression(source.text()).equals(Optional.of("item"))
-        && ITEM.matcher(YamlText.flow(task.keys())).results().count() == 1;
+        && task.namesTheItemOnce();
+  }
+
+  /** Whether a value is a lookup of {@code first_found}. */
+  public static boolean isLookedUp(Value value, Task task) {
+    return task.loopKey().isEmpty()
+        && FirstFound.in(value, task).filter(call -> !call.listed()).isPresent();
   }
 
   /** The choice of an include, which may be one of {@code first_found}. */
@@ -137,7 +142,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
           // A loop with no items tells nothing.
           .filter(names -> !names.isEmpty())
           .map(List::copyOf)
-          .orElseGet(() -> guess(where, context))
+          .orElseGet(() -> guess(where, kind, context))
           .forEach(
               known ->
                   where
@@ -184,20 +189,28 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   }
 
   /** Facts will tell which file it is. Ansible spells the name of a system with a capital. */
-  private static List<String> guess(Whereabouts where, Context context) {
+  private static List<String> guess(Whereabouts where, String kind, Context context) {
     Matcher system = CAPITALISED.matcher(where.name());
     int capital =
         system.find() && system.start() == where.name().indexOf("{{") ? system.start() : -1;
-    return where.guesses(where.name()).stream()
-        .filter(
-            name ->
-                capital < 0
-                    || Character.isUpperCase(name.charAt(capital))
-                    || name.startsWith("openSUSE", capital))
-        .filter(
-            name ->
-                !name.matches("(?:.*/)?main\\.ya?ml")
-                    && where.find(name).filter(context.files()::contains).isEmpty())
-        .toList();
+    List<String> names =
+        where.guesses(where.name()).stream()
+            .filter(
+                name ->
+                    capital < 0
+                        || Character.isUpperCase(name.charAt(capital))
+                        || name.startsWith("openSUSE", capital))
+            .filter(
+                name ->
+                    !name.matches("(?:.*/)?main\\.ya?ml")
+                        && where.find(name).filter(context.files()::contains).isEmpty())
+            .toList();
+    // The variables of a system without an agent would only get in the way. Its tasks are listed.
+    List<String> ofNodes =
+        names.stream()
+            .filter(
+                name -> capital < 0 || !name.substring(capital).matches(Systems.OTHERS + "[-_.].*"))
+            .toList();
+    return kind.equals("vars") && !ofNodes.isEmpty() ? ofNodes : names;
   }
 }

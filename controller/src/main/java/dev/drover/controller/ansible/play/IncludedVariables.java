@@ -9,10 +9,15 @@ import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.Definitions;
 import dev.drover.controller.ansible.variable.HostVariables;
 import dev.drover.controller.ansible.variable.VariableTable;
+import dev.drover.controller.manifest.problem.ManifestException;
+import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Mapping.Entry;
+import dev.drover.controller.manifest.tree.Sequence;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
+import dev.drover.controller.template.Templates;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,18 +25,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The variables of {@code include_vars} and {@code vars_files}. Where facts or conditions pick the
  * file, each variable becomes a table of its values by file, and an expression that looks it up.
  */
 public final class IncludedVariables {
+  private static final Set<String> LISTS = Set.of("loop", "with_items", "with_list");
+  private static final Pattern ITEM = Pattern.compile("\\{\\{\\s*item\\s*}}");
+
   private final Context context;
+  private final Optional<String> under;
   private final VariableTable home;
   private final BiConsumer<HostVariables, Map<String, Definition>> sink;
 
-  IncludedVariables(Context context, BiConsumer<HostVariables, Map<String, Definition>> sink) {
+  /** {@code under} names one variable that holds all of a file's. */
+  IncludedVariables(
+      Context context,
+      Optional<String> under,
+      BiConsumer<HostVariables, Map<String, Definition>> sink) {
     this.context = context;
+    this.under = under;
     this.home = context.target().variables();
     this.sink = sink;
   }
@@ -42,22 +58,60 @@ public final class IncludedVariables {
     Value name =
         task.action()
             .subject("file")
-            .filter(unused -> Set.of("file").containsAll(task.action().arguments().keySet()))
+            .filter(
+                unused -> Set.of("file", "name").containsAll(task.action().arguments().keySet()))
             .orElseThrow(
-                () ->
-                    new Untranslatable(
-                        "it includes a folder, or puts the variables under a name",
-                        "include each file by itself"));
-    if (context.loop().isPresent() || (task.loopKey().isPresent() && !FileChoice.isPicking(task))) {
-      throw new Untranslatable(
-          "it includes variables in a loop", "include each file in a task of its own");
+                () -> new Untranslatable("it includes a folder", "include each file by itself"));
+    Optional<String> under =
+        Optional.ofNullable(task.action().arguments().get("name")).map(Trees::string);
+    if (under.filter(Templates::isTemplate).isPresent()) {
+      throw new Untranslatable("the name of its variable is a template", "write the name out");
     }
-    new IncludedVariables(context, (host, definitions) -> definitions.forEach(host::include))
-        .add(FileChoice.of(task, name, "vars"), context.when(context.binder()));
+    List<FileChoice> choices =
+        namesOf(task, name).stream().map(one -> FileChoice.of(task, one, "vars")).toList();
+    choices.forEach(IncludedVariables::requireAFile);
+    List<String> when = context.when(context.binder());
+    IncludedVariables included =
+        new IncludedVariables(
+            context, under, (host, definitions) -> definitions.forEach(host::include));
+    choices.forEach(choice -> included.add(choice, when));
+  }
+
+  /** The name of its file; or one for each item, if its loop is a list that only names files. */
+  private static List<Value> namesOf(Task task, Value name) {
+    Optional<String> key = task.loopKey().filter(unused -> !FileChoice.isPicking(task));
+    if (task.context().loop().isEmpty() && key.isEmpty()) {
+      return List.of(name);
+    }
+    if (task.context().loop().isEmpty()
+        && key.filter(LISTS::contains).flatMap(task.keys()::get).orElse(null)
+            instanceof Sequence items
+        && items.items().stream().allMatch(Text.class::isInstance)
+        && ITEM.matcher(Trees.string(name)).find()
+        && task.namesTheItemOnce()) {
+      return items.items().stream()
+          .map(item -> Matcher.quoteReplacement(Trees.string(item)))
+          .<Value>map(item -> Trees.text(ITEM.matcher(Trees.string(name)).replaceFirst(item)))
+          .toList();
+    }
+    throw new Untranslatable(
+        "it includes variables in a loop that is more than a list of files",
+        "include each file in a task of its own");
+  }
+
+  private static void requireAFile(FileChoice choice) {
+    if (choice.files().isEmpty() && !choice.mayBeNone()) {
+      throw new Untranslatable("there is no such file of variables", "check its name");
+    }
   }
 
   /** What an include that is not translated may have set. */
   public static Map<String, Definition> lostWith(Task task) {
+    Optional<String> under =
+        Optional.ofNullable(task.action().arguments().get("name")).flatMap(Trees::literal);
+    if (under.isPresent()) {
+      return Map.of(under.get(), lost(under.get(), task));
+    }
     Map<String, Definition> lost = new HashMap<>();
     Context context = task.context();
     String written =
@@ -78,29 +132,34 @@ public final class IncludedVariables {
       files.stream()
           .filter(
               file -> file.matches(".*\\.(?:ya?ml|json)") && !(anyFile && file.startsWith("main.")))
-          .flatMap(file -> context.project().files().variables(base.resolve(file)).names().stream())
-          .forEach(
-              name ->
-                  lost.put(
-                      name,
-                      new Definition.Lost(
-                          "it reads `" + name + "`, which " + task.origin().place() + " includes",
-                          "translate that task first")));
+          .flatMap(file -> namesIn(base.resolve(file), context).stream())
+          .forEach(name -> lost.put(name, lost(name, task)));
     }
     return lost;
   }
 
-  void add(FileChoice choice, List<String> when) {
-    if (choice.files().isEmpty() && !choice.mayBeNone()) {
-      throw new Untranslatable("there is no such file of variables", "check its name");
+  private static Collection<String> namesIn(Path guess, Context context) {
+    try {
+      return context.project().files().variables(guess).names();
+    } catch (ManifestException noFileOfVariables) {
+      return List.of();
     }
+  }
+
+  private static Definition lost(String name, Task task) {
+    return new Definition.Lost(
+        "it reads `" + name + "`, which " + task.origin().place() + " includes",
+        "translate that task first");
+  }
+
+  void add(FileChoice choice, List<String> when) {
+    requireAFile(choice);
     Project project = context.project();
     if (!choice.selector().templated() && when.isEmpty()) {
       share(
           project
               .definitions()
-              .ofFiles(
-                  choice.files().values().stream().map(project.files()::variables).toList(), home));
+              .ofFiles(choice.files().values().stream().map(this::variablesIn).toList(), home));
       return;
     }
     String selector = fresh(context.target().name().replaceAll("^\\d|\\W", "_") + "_vars_file");
@@ -119,7 +178,7 @@ public final class IncludedVariables {
         .files()
         .forEach(
             (file, path) -> {
-              for (Entry entry : project.files().variables(path).entries()) {
+              for (Entry entry : variablesIn(path).entries()) {
                 project.definitions().leftOut(entry).ifPresent(why -> lost.put(entry.name(), why));
                 tables
                     .computeIfAbsent(entry.name(), unused -> new LinkedHashMap<>())
@@ -156,6 +215,17 @@ public final class IncludedVariables {
                 Trees.expression(expression),
                 certain ? Definition.Given.Form.LAZY : Definition.Given.Form.LAZY_PARTIAL)));
     share(Map.of(table, home.define(table, Trees.map(values), Definition.Given.Form.LAZY)));
+  }
+
+  private Mapping variablesIn(Path file) {
+    Mapping variables = context.project().files().variables(file);
+    return under
+        .map(
+            name ->
+                new Mapping(
+                    List.of(new Entry(Text.literal(name, variables.position()), variables)),
+                    variables.position()))
+        .orElse(variables);
   }
 
   private void share(Map<String, Definition> definitions) {

@@ -52,11 +52,12 @@ public record Loop(Value items, Map<String, String> variables) {
     if (index.isEmpty() || index.get().equals(name)) {
       return new Loop(items, Map.of(name, "item"));
     }
-    return new Loop(
-        Trees.text(
-            "range(%1$s | length) | zip(%1$s) | list"
-                .formatted(Jinja.operand(expressionOf(items)))),
-        Map.of(index.get(), "item[0]", name, "item[1]"));
+    return new Loop(withIndex(items), Map.of(index.get(), "item[0]", name, "item[1]"));
+  }
+
+  private static Value withIndex(Value items) {
+    return Trees.text(
+        "range(%1$s | length) | zip(%1$s) | list".formatted(Jinja.operand(expressionOf(items))));
   }
 
   /** An expression for the list of some items. */
@@ -77,6 +78,14 @@ public record Loop(Value items, Map<String, String> variables) {
       return items instanceof Sequence ? items : Trees.text(Jinja.expressionOf(items));
     } else if (key.equals("with_items")) {
       return Trees.text("[" + Jinja.expressionOf(items) + "] | flatten(levels=2)");
+    } else if (key.equals("with_indexed_items")) {
+      return withIndex(itemsOf("with_items", items, context));
+    } else if (key.equals("with_flattened")) {
+      return Trees.text("[" + Jinja.expressionOf(items) + "] | flatten");
+    } else if (key.equals("with_together") && lists.size() > 1) {
+      return Trees.text(
+          "%s | zip_longest(%s) | list"
+              .formatted(lists.get(0), String.join(", ", lists.subList(1, lists.size()))));
     } else if (key.equals("with_dict") && !(items instanceof Sequence)) {
       return items instanceof Mapping
           ? items

@@ -125,8 +125,8 @@ public final class PlaybookWalker {
                   "import it with an inventory that has them"));
     }
     context = enter(context, keys, imports);
+    context = context.withScope(context.scope().withDefaults(RootFacts.of(keys, context)));
     remarkOn(keys);
-
     TaskWalker walker = new TaskWalker(roles, listener);
     List<RoleUse> uses =
         Trees.listAt(keys, "roles").stream()
@@ -195,7 +195,7 @@ public final class PlaybookWalker {
     Map<String, Definition> definitions = new HashMap<>();
     try {
       if (!context.hosts().isEmpty()) {
-        new IncludedVariables(context, (host, more) -> definitions.putAll(more))
+        new IncludedVariables(context, Optional.empty(), (host, more) -> definitions.putAll(more))
             .add(FileChoice.among(entry, false, "vars", entry.position(), context), List.of());
       }
     } catch (Untranslatable why) {

@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.play;
 
 import dev.drover.controller.ansible.draft.Origin;
 import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Text;
@@ -22,6 +23,11 @@ public record Task(Mapping keys, Action action, Context context) {
           "assert|debug|fail|find|getent|group_by|add_host|meta|pause|ping|set_fact|setup|slurp|stat|fetch"
               + "|wait_for(?:_connection)?|(?:include|import)\\w*|\\w+_(?:facts|info)");
 
+  /** The names by which a playbook means the controller. */
+  public static final Set<String> CONTROLLER = Set.of("localhost", "127.0.0.1");
+
+  private static final Pattern ITEM = Pattern.compile("\\bitem\\b");
+
   public String module() {
     return action.module();
   }
@@ -31,7 +37,11 @@ public record Task(Mapping keys, Action action, Context context) {
   }
 
   public Origin origin() {
-    boolean setsState = !STATELESS.matcher(module()).matches() && !isQuestion();
+    boolean setsState =
+        !STATELESS.matcher(module()).matches()
+            && !isQuestion()
+            && !isOfTheController()
+            && !onlyLooks();
     return new Origin(keys.position(), title(), module(), setsState, () -> Masked.lines(this));
   }
 
@@ -64,6 +74,30 @@ public record Task(Mapping keys, Action action, Context context) {
     return keys.names().stream()
         .filter(key -> key.equals("loop") || key.startsWith("with_"))
         .findFirst();
+  }
+
+  /** Whether only one place in it reads the item of its loop. */
+  boolean namesTheItemOnce() {
+    return ITEM.matcher(YamlText.flow(keys.without("name"))).results().count() == 1;
+  }
+
+  /** Whether it says that it runs on the controller, and so on no node. */
+  private boolean isOfTheController() {
+    return keys.has("local_action")
+        || context
+            .keyword("delegate_to")
+            .flatMap(Trees::literal)
+            .filter(CONTROLLER::contains)
+            .isPresent();
+  }
+
+  /** Whether it only looks: in check mode, or with a request that has no other method than GET. */
+  private boolean onlyLooks() {
+    Value method = action.arguments().getOrDefault("method", Trees.text("GET"));
+    return context.keyword("check_mode").flatMap(Trees::flag).orElse(false)
+        || (module().equals("uri")
+            && !action.arguments().containsKey("dest")
+            && Trees.literal(method).filter(Set.of("GET", "HEAD")::contains).isPresent());
   }
 
   public Task in(Context other) {

@@ -1,5 +1,7 @@
 package dev.drover.controller.ansible.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
@@ -7,7 +9,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +24,8 @@ public final class Reads {
   private static final Pattern GUARDED =
       Pattern.compile(
           "(?:\\.\\w+|\\[[^\\]]*])*+\\s*(?:is\\s+(?:not\\s+)?(?:un)?defined|\\|\\s*(?:default|d))\\b");
+  private static final Pattern ACCESS =
+      Pattern.compile("\\G(?:\\[['\"](?<key>[A-Za-z_]\\w*)['\"]]|\\.\\w+|\\[[\\w.]+])");
   private static final Pattern DECLARATION =
       Pattern.compile("(?s)for\\s(.+?)\\sin\\b|set\\s([^=]+)|macro\\s(.+)");
   private static final Pattern WITHIN = Pattern.compile("(?:^with|,)\\s*(\\w+)\\s*=(?!=)");
@@ -41,6 +48,22 @@ public final class Reads {
     /** Whether the code allows for the variable's being undefined. */
     public boolean isGuarded() {
       return GUARDED.matcher(rest).lookingAt();
+    }
+
+    /** Has a reader that knows only {@code .key} take {@code ['key']} too. */
+    public Replacement withDots(Function<Read, Replacement> reader) {
+      Matcher access = ACCESS.matcher(rest);
+      StringBuilder dotted = new StringBuilder();
+      NavigableMap<Integer, Integer> lengthsSaved = new TreeMap<>(Map.of(0, 0));
+      int done = 0;
+      while (access.find()) {
+        dotted.append(access.group("key") == null ? access.group() : "." + access.group("key"));
+        done = access.end();
+        lengthsSaved.put(dotted.length(), done - dotted.length());
+      }
+      Replacement found = reader.apply(new Read(name, dotted + rest.substring(done), searched));
+      int saved = requireNonNull(lengthsSaved.floorEntry(found.swallowed())).getValue();
+      return new Replacement(found.code(), found.swallowed() + saved);
     }
 
     public boolean isCall() {

@@ -186,7 +186,9 @@ public final class Binder {
     }
   }
 
-  /** Through {@code hostvars} a name cannot be changed, and means what the inventory says. */
+  /**
+   * Through {@code hostvars} a name cannot be changed, and means what the inventory or a fact says.
+   */
   private void keepForOtherHosts(String name) {
 
     for (HostVariables host : meanings.hosts()) {
@@ -200,17 +202,31 @@ public final class Binder {
               underWay,
               false);
       boolean kept =
-          !host.facts.containsKey(name)
-              && (!host.inventory.containsKey(name)
+          host.facts.containsKey(name)
+              ? plain.isSharedFact(name)
+              : !host.inventory.containsKey(name)
                   || Builtins.isGiven(name)
                   || underWay.contains(name)
-                  || plain.variable(name).equals(name));
+                  || plain.variable(name).equals(name);
       if (!kept) {
         throw new Untranslatable(
             "through `hostvars` it reads `" + name + "`, which a play or a task changes",
             "give that value a name of its own in the inventory");
       }
     }
+  }
+
+  /** Other nodes see a fact that keeps its name, and that no probe has a part in. */
+  private boolean isSharedFact(String name) {
+    return definitionOf(name).orElse(null) instanceof Definition.Given
+        && !isPartial(name)
+        && variable(name).equals(name)
+        && !readsAProbe(name);
+  }
+
+  private boolean readsAProbe(String name) {
+    return meanings.behind(Trees.expression(name), hosts).stream()
+        .anyMatch(value -> Reads.namesIn(value).contains("facts"));
   }
 
   /**
@@ -244,8 +260,7 @@ public final class Binder {
                 + "`, which conditions or other tasks give several meanings",
             "keep those values in a map");
       }
-      if (meanings.behind(Trees.expression(name), hosts).stream()
-          .anyMatch(value -> Reads.namesIn(value).contains("facts"))) {
+      if (readsAProbe(name)) {
         throw new Untranslatable(
             "it computes the name `" + name + "`, which holds a probe's answer",
             "write that name out");
@@ -287,7 +302,7 @@ public final class Binder {
     if (definitions.size() == 1
         && definitions.keySet().iterator().next().orElseThrow()
             instanceof Definition.Registered result) {
-      return result.reader().apply(read);
+      return read.withDots(result.reader());
     }
     return Reads.Replacement.of(
         read.isGuarded() || withinPartial

@@ -24,7 +24,13 @@ public final class Builtins {
           "distribution(?:_version|_major_version|_minor_version|_release)?|os_family|lsb|pkg_mgr|service_mgr|system|kernel"
               + "|hostname|nodename|fqdn|domain|machine_id|architecture|machine|memtotal_mb"
               + "|processor_(?:vcpus|nproc|count|cores|threads_per_core)|virtualization_(?:type|role)"
-              + "|default_ipv[46]|all_ipv[46]_addresses|interfaces|lo|(?:eth|en[ops]|bond|br|wl\\w+)\\d\\w*");
+              + "|default_ipv[46]|all_ipv[46]_addresses|interfaces|lo|(?:eth|en[ops]|bond|br|docker|wg|wl\\w+)\\d\\w*");
+
+  private static final Pattern OF_THE_GATHERER = Pattern.compile("env|user_(?:id|uid|gid|dir)");
+
+  /** Ansible defines these only if a file does. */
+  private static final Pattern OPTIONAL =
+      Pattern.compile("ansible_(?:python_interpreter|become(?:_user|_method)?)");
 
   /** What Drover gives to templates under Ansible's names, besides facts. */
   static final Set<String> MAGIC =
@@ -86,7 +92,7 @@ public final class Builtins {
   /**
    * What takes the place of a read of {@code ansible_facts}.
    *
-   * @param byName follows a fact that a task has set, and that is a variable too
+   * @param byName follows a fact that a task or a play has set, and that is a variable too
    */
   static Reads.Replacement ofFacts(
       Reads.Read read, Function<Reads.Read, Reads.Replacement> byName) {
@@ -99,7 +105,9 @@ public final class Builtins {
     Reads.Replacement fact =
         name.startsWith(GETENT)
             ? byName.apply(inner)
-            : AskedFacts.read(name, inner).orElseThrow(() -> lacking("ansible_facts." + name));
+            : OF_THE_GATHERER.matcher(name).matches()
+                ? byName.apply(new Reads.Read("ansible_" + name, inner.rest(), inner.searched()))
+                : AskedFacts.read(name, inner).orElseThrow(() -> lacking("ansible_facts." + name));
     return new Reads.Replacement(fact.code(), key.end() + fact.swallowed());
   }
 
@@ -108,6 +116,9 @@ public final class Builtins {
     String name = read.name();
     if (isGiven(name) || CONSTANTS.containsKey(name)) {
       return Optional.of(Reads.Replacement.of(CONSTANTS.getOrDefault(name, name)));
+    }
+    if (read.isGuarded() && OPTIONAL.matcher(name).matches()) {
+      return Optional.empty();
     }
     if (name.startsWith("ansible_") || name.startsWith(GETENT) || OF_A_RUN.contains(name)) {
       return Optional.of(

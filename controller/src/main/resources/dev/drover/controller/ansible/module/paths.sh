@@ -50,9 +50,15 @@ make_mode() {
   chmod "$@" -- "$symbols" "$path"
 }
 
+has_directory() {
+  [ -d "$path" ] && has_attributes "$path/" -maxdepth 0
+}
+
 # Each parent that is missing gets the same mode and owners.
 make_directory() {
   set -e
+  target=$path
+  [ ! -d "$path" ] || set_attributes --
   while [ ! -d "$path" ]; do
     target=$path
     while [ ! -e "$(dirname -- "$target")" ]; do target=$(dirname -- "$target"); done

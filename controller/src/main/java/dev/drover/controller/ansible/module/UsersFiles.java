@@ -1,0 +1,45 @@
+package dev.drover.controller.ansible.module;
+
+import dev.drover.common.resource.Kind;
+import dev.drover.controller.ansible.draft.Declaration;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The files that a task writes as another user than root. The agent writes them, and hands them
+ * over.
+ */
+final class UsersFiles {
+  private UsersFiles() {}
+
+  /** Gives a task's files to its user, if they are all that it declares. */
+  static void handOver(Call call) {
+    if (call.takesOwnSettings()
+        || call.declarations.isEmpty()
+        || !call.declarations.stream().allMatch(UsersFiles::suits)) {
+      return;
+    }
+    Identity.of(call)
+        .ifPresent(
+            user -> {
+              call.takeOwnSettings();
+              call.declarations.stream()
+                  .filter(UsersFiles::needsAnOwner)
+                  .forEach(file -> file.set("owner", user));
+              call.notes.add(
+                  "root does it in place of its user, who owns what is written; a new file has root's group, unless `group` names one");
+            });
+  }
+
+  /** A file that is only to be there may be someone else's, and a new one must not be root's. */
+  private static boolean suits(Declaration entry) {
+    Set<String> fields = entry.fields().keySet();
+    return (entry.kind() == Kind.FILE && !fields.isEmpty() && !fields.contains("overwrite"))
+        || (entry.kind() == Kind.LINE && !fields.contains("create"));
+  }
+
+  private static boolean needsAnOwner(Declaration entry) {
+    return entry.kind() == Kind.FILE
+        && Stream.of("owner", "link", "state").noneMatch(entry.fields()::containsKey);
+  }
+}

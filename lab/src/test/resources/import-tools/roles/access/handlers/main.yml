@@ -1,0 +1,2 @@
+- name: enable
+  systemd: {name: fstrim.timer, enabled: false}
