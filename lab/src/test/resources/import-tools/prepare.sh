@@ -7,6 +7,8 @@ systemctl --quiet mask firewalld
 DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
   cron git locales pacman-package-manager postgresql python3-apt python3-psycopg2 python3-pymysql ufw virtualenv \
   python3-pkg-resources lab-hello=1.0 lab-daemon dirmngr firewalld gnupg libcap2-bin acl apache2
+apt-get -qq install lab-application
+apt-get -qq remove lab-application
 systemctl --quiet unmask firewalld
 sed -i '/^local/s/peer/trust/' /etc/postgresql/*/main/pg_hba.conf
 systemctl restart postgresql

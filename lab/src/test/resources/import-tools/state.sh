@@ -38,7 +38,7 @@ for keyring in /etc/apt/keyrings/*.gpg; do
   [ ! -s "$keyring" ] || echo "$keyring $(gpg --quiet --show-keys --with-colons "$keyring" | grep ^fpr)"
 done
 getcap capable
-cat /root/known /etc/sudoers.d/keyed /home/keyed/.config/app/conf
+cat /etc/fstab /root/known /etc/sudoers.d/keyed /home/keyed/.config/app/conf
 tail -1 /home/keyed/.profile
 find /home/keyed/.config /home/keyed/.ssh /home/keyed/.profile /etc/sudoers.d -printf '%p %u %g %m\n'
 cut -d' ' -f1,3- /home/keyed/.ssh/id_ed25519.pub

@@ -126,4 +126,19 @@ final class LoopsTest extends ImportFixture {
     assertThat(refusals()).hasSize(2);
     assertThat(run("w1")).isEmpty();
   }
+
+  @Test
+  void aVariableGivesThePatternsOfAGlobIfAllHostsAgree() {
+    write("files/rules/a.rules", "a");
+    write("group_vars/all.yml", "{same: ['rules/*.rules'], other: ['rules/*']}");
+    write("group_vars/db.yml", "other: []");
+    importTasks(
+        """
+        - {copy: 'src={{ item }} dest=/same/', with_fileglob: '{{ same }}'}
+        - {copy: 'src={{ item }} dest=/other/', with_fileglob: '{{ other }}'}
+        """);
+
+    assertThat(run("w1")).containsExactly("file:/same/a.rules");
+    assertThat(refusals()).singleElement().asString().startsWith("5: ");
+  }
 }

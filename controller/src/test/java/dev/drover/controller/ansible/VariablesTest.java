@@ -388,4 +388,38 @@ final class VariablesTest extends ImportFixture {
     assertThat(content("w1", "/a")).isEqualTo("d1:1");
     assertThat(refusals()).singleElement().asString().startsWith("7: through `hostvars`");
   }
+
+  @Test
+  void aFactThatIsRefusedDoesNotTakeItsSiblingsAlong() {
+    importTasks(
+        """
+        - set_fact: {good: one, bad: "{{ lookup('pipe', 'date') }}"}
+        - copy: dest=/a content={{ good }}
+        - copy: dest=/b content={{ bad }}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("one");
+    assertThat(findings.tasks().get(0).notes())
+        .singleElement()
+        .asString()
+        .startsWith("`bad` is left out");
+    assertThat(refusals()).singleElement().asString().startsWith("6: it reads `bad`");
+  }
+
+  @Test
+  void aVariableMayNameAFileOutsideTheProject() {
+    write("files/key", "key");
+    write(
+        "group_vars/all.yml",
+        "{outside: '%s', inside: key}".formatted(folder.resolve("files/key")));
+    importTasks(
+        """
+        - copy: {dest: /a, content: "{{ lookup('file', outside) }}"}
+        - copy: {dest: /b, content: "{{ lookup('file', inside) }}"}
+        - {copy: {dest: /c, content: "{{ lookup('file', item) }}"}, loop: [key]}
+        """);
+
+    assertThat(content("w1", "/a")).isEqualTo("key");
+    assertThat(refusals()).hasSize(2).allMatch(line -> line.contains("it calls `lookup`"));
+  }
 }

@@ -16,6 +16,7 @@
     content: >
       {{ colour }} {{ shape }} {{ usual.colour }} {{ ssh['stderr'] }} {{ page.content.splitlines() | first }}
       {{ ansible_user_id }} {{ ansible_user_uid }} {{ ansible_env.HOME }} {{ ansible_facts.user_dir }}
+      {{ ansible_distribution_file_variety }}
   notify: enable
 - name: Copy the first that is found
   copy: {src: "{{ lookup('first_found', choices) }}", dest: /srv/results/found}
@@ -83,3 +84,9 @@
     - {table: nat, chain: PREROUTING, port: "86", jump: REDIRECT, to: "8086"}
 - name: Set a chain's policy
   iptables: {table: mangle, chain: FORWARD, policy: "{{ 'DROP' if first else 'ACCEPT' }}"}
+
+- name: List a swap file and a share, and mount neither
+  mount: {path: "{{ item[0] }}", src: "{{ item[1] }}", fstype: "{{ item[2] }}", opts: "noauto,x-round={{ round }}", state: present}
+  loop: [[none, /swap.img, swap], [/mnt/share, "nas:/export{{ round }}", nfs]]
+- name: Remove what nothing needs
+  apt: {autoremove: "{{ not first }}"}

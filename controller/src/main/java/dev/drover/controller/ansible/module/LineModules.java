@@ -122,6 +122,13 @@ final class LineModules {
     declare(call, fields, "match");
   }
 
+  /** A pattern that matches just this text. */
+  static String escaped(Value word) {
+    return word.templated()
+        ? "{{ " + Jinja.operandOf(word) + " | string | regex_escape }}"
+        : Trees.string(word).replaceAll("[^\\w-]", "\\\\$0");
+  }
+
   private static boolean isVarying(Map<String, Value> fields, String field) {
     return Reads.namesIn(requireNonNull(fields.get(field))).contains("item")
         || !fields.containsKey("line");

@@ -43,7 +43,7 @@ final class Modules {
     add("authorized_key", AccountModules::authorizedKey);
     add("sysctl", SystemModules::sysctl);
     add("modprobe", SystemModules::modprobe);
-    add("mount", SystemModules::mount);
+    add("mount", MountModule::translate);
     add("hostname timezone", SystemModules::system);
     add("wait_for", SystemModules::waitFor);
     add("reboot", SystemModules::reboot);

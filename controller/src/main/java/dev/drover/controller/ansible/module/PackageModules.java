@@ -50,6 +50,16 @@ final class PackageModules {
       return;
     }
     arguments.ignore("allow_downgrade");
+    if (call.task.module().equals("apt")
+        && !arguments.has("name", "pkg", "package", "upgrade")
+        && arguments.has("autoremove")) {
+      new Script(call, "apt.sh")
+          .flags("autoremove", "purge")
+          .declare("no_leftovers")
+          .set("timeout", "2h");
+      call.notes.add("the agent also removes such packages between applies");
+      return;
+    }
     for (String name :
         List.of(
             "autoremove", "force", "only_upgrade", "disable_gpg_check", "allow_unauthenticated")) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
-import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Value;
@@ -67,19 +66,13 @@ final class PrivilegeModules {
         .set("path", arguments.text("dest").orElse(Trees.text("/etc/security/limits.conf")))
         .set(
             "match",
-            key.stream().map(PrivilegeModules::escaped).collect(joining("\\s+", "^\\s*", "\\s")))
+            key.stream().map(LineModules::escaped).collect(joining("\\s+", "^\\s*", "\\s")))
         .set(
             "line",
             Stream.concat(key.stream(), Stream.of(arguments.require("value")))
                 .map(Trees::string)
                 .collect(joining("\t", "", comment)))
         .set("create", Trees.scalar(true));
-  }
-
-  private static String escaped(Value word) {
-    return word.templated()
-        ? "{{ " + Jinja.operandOf(word) + " | string | regex_escape }}"
-        : Trees.string(word).replaceAll("[^\\w-]", "\\\\$0");
   }
 
   static void acl(Call call) {

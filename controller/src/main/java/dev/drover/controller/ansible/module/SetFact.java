@@ -28,7 +28,8 @@ import java.util.regex.Pattern;
 final class SetFact {
   private SetFact() {}
 
-  static void set(Task task) {
+  /** Gives a note for each fact that is left out. One of several does not take the others along. */
+  static List<String> set(Task task) {
     Map<String, Value> values = valuesOf(task);
     if (task.context().loop().isPresent() || (task.loopKey().isPresent() && values.size() > 1)) {
       throw new Untranslatable(
@@ -36,8 +37,34 @@ final class SetFact {
           "give each fact a task with a loop of its own, or use `vars`");
     }
     List<Runnable> changes = new ArrayList<>();
-    values.forEach((name, value) -> changes.add(prepare(task, name, value)));
+    Map<String, Untranslatable> refused = new LinkedHashMap<>();
+    values.forEach(
+        (name, value) -> {
+          try {
+            changes.add(prepare(task, name, value));
+          } catch (Untranslatable why) {
+            refused.put(name, why);
+          }
+        });
+    if (!refused.isEmpty() && (changes.isEmpty() || runsNowhere(task.context()))) {
+      throw refused.values().iterator().next();
+    }
     changes.forEach(Runnable::run);
+    refused
+        .keySet()
+        .forEach(name -> task.context().hosts().forEach(host -> host.set(name, lost(name, task))));
+    return refused.entrySet().stream()
+        .map(one -> "`" + one.getKey() + "` is left out: " + one.getValue().problem())
+        .toList();
+  }
+
+  /** {@link Dormancy} then keeps even what is refused from being lost. */
+  private static boolean runsNowhere(Context context) {
+    return context
+        .project()
+        .preview()
+        .trials(context.hosts(), context.when(context.binder()), Optional.empty())
+        .isEmpty();
   }
 
   /** What a task that is not translated would have set. */

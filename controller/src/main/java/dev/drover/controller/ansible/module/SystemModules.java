@@ -1,7 +1,5 @@
 package dev.drover.controller.ansible.module;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Probe;
@@ -9,7 +7,6 @@ import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.Words;
-import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The kernel, mounts, the machine's own settings, waiting and rebooting. */
+/** The kernel, the machine's own settings, waiting and rebooting. */
 final class SystemModules {
   private static final String ANSIBLES_PATIENCE = "300";
 
@@ -64,38 +61,6 @@ final class SystemModules {
     }
     if (!parameters.isEmpty()) {
       entry.set("params", Trees.map(parameters));
-    }
-  }
-
-  static void mount(Call call) {
-    Arguments arguments = call.arguments;
-    String state = arguments.choice("", "state");
-    Declaration entry = call.declare(Kind.MOUNT, arguments.require("path", "name"));
-    arguments.ignore("backup");
-    arguments.expect(true, "boot");
-    if (state.equals("absent")) {
-      arguments.ignore("src", "fstype", "opts", "dump", "passno");
-      entry.set("state", "absent");
-      return;
-    }
-    if (!state.equals("mounted")) {
-      throw arguments.unsupported("state", state);
-    }
-    if (!(arguments.choice("0", "dump") + arguments.choice("0", "passno")).equals("00")) {
-      call.notes.add("Drover chooses the last two fields of its line in fstab");
-    }
-    entry
-        .set("source", arguments.require("src"))
-        .set("type", arguments.text("fstype").filter(type -> !Trees.string(type).equals("none")))
-        .set(
-            "options",
-            arguments.text("opts").filter(options -> !Trees.string(options).equals("defaults")));
-    if (!YamlText.flow(Trees.map(entry.fields())).contains("nofail")
-        && call.preview(requireNonNull(entry.fields().get("source")))
-            .map(
-                sources -> sources.stream().anyMatch(source -> source.matches("/dev/.*|[A-Z]+=.*")))
-            .orElse(true)) {
-      call.notes.add("a disk's line in fstab also gets `nofail`");
     }
   }
 

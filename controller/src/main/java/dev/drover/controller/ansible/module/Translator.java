@@ -139,7 +139,9 @@ public final class Translator implements Listener {
       throw Changes.unreadable();
     }
     switch (task.module()) {
-      case "set_fact" -> SetFact.set(task);
+      case "set_fact" -> {
+        return Finding.translated(origin, SetFact.set(task));
+      }
       case "include_vars" -> IncludedVariables.include(task);
       default -> {
         Consumer<Call> module = Modules.named(task.module());

@@ -6,6 +6,7 @@ import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
+import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +14,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The items of {@code with_fileglob}: the files that match when the project is imported. */
 public final class FileGlob {
@@ -44,10 +47,28 @@ public final class FileGlob {
           "loop over a list");
     }
     List<String> names = new ArrayList<>();
-    for (Value pattern : task.keys().get(KEY).map(Value::flattened).orElse(List.of())) {
-      names.addAll(matching(Trees.string(pattern), task));
+    for (Value written : task.keys().get(KEY).map(Value::flattened).orElse(List.of())) {
+      patternsOf(written, task).forEach(pattern -> names.addAll(matching(pattern, task)));
     }
     return Trees.texts(names);
+  }
+
+  /** What a variable holds, if that is the same on every host; or else what is written. */
+  private static Set<String> patternsOf(Value written, Task task) {
+    Context context = task.context();
+    if (Jinja.onlyExpression(Trees.string(written)).isEmpty()) {
+      return Set.of(Trees.string(written));
+    }
+    Value bound = context.binder().value(written);
+    Set<Optional<Set<String>>> byHost =
+        context.project().preview().trials(context.hosts(), List.of(), Optional.empty()).stream()
+            .map(trial -> Preview.texts(List.of(trial), bound))
+            .collect(Collectors.toSet());
+    return byHost.stream()
+        .filter(unused -> byHost.size() == 1)
+        .flatMap(Optional::stream)
+        .findFirst()
+        .orElse(Set.of(Trees.string(written)));
   }
 
   private static List<String> matching(String written, Task task) {

@@ -54,6 +54,18 @@ public final class AskedFacts {
                 *) echo '{"status": "disabled"}' ;;
               esac""",
               Set.of("status", "mode")),
+          "ansible_distribution_file_variety",
+          new Fact(
+              """
+              if [ -s /etc/oracle-release ]; then echo OracleLinux
+              elif grep -qs 'CentOS Stream' /etc/centos-release; then echo CentOS
+              elif [ -s /etc/redhat-release ]; then echo RedHat
+              elif grep -q Amazon /etc/os-release; then echo Amazon
+              elif [ -e /etc/arch-release ]; then echo Archlinux
+              elif grep -qi suse /etc/os-release; then echo SUSE
+              elif [ -e /etc/debian_version ]; then echo Debian
+              else echo NA; fi""",
+              Set.of()),
           MOUNTS,
           new Fact(
               "python3 -c 'import json; print(json.dumps([dict(zip((\"device\", \"mount\", \"fstype\", \"options\"), row))"

@@ -1,6 +1,7 @@
 package dev.drover.controller.ansible.variable;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Trees;
@@ -281,7 +282,8 @@ public final class Binder {
       return login.get();
     }
     if (Lookups.isOne(read)) {
-      return Lookups.follow(read, files, meanings.environment());
+      return Lookups.follow(
+          read, this, Sets.union(own, loopVariables.keySet()), files, meanings.environment());
     }
     String ofTheItem = loopVariables.get(name);
     if (ofTheItem != null && !own.contains(name)) {

@@ -3,6 +3,7 @@ package dev.drover.controller.ansible.variable;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
 import dev.drover.controller.ansible.source.Untranslatable;
+import dev.drover.controller.manifest.tree.Text;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -19,6 +20,8 @@ public final class Lookups {
       Pattern.compile(
           "\\s*\\(\\s*['\"](?:ansible\\.builtin\\.)?file['\"]\\s*,\\s*(['\"])([^'\"\\\\{]+)\\1(?=\\s*(?:\\)|,\\s*[lr]strip\\b))");
 
+  private static final Pattern OF_A_NAMED_FILE =
+      Pattern.compile("\\s*\\(\\s*['\"](?:ansible\\.builtin\\.)?file['\"]\\s*,\\s*(\\w+)\\s*\\)");
   private static final Pattern OF_THE_ENVIRONMENT =
       Pattern.compile(
           "\\s*\\(\\s*['\"](?:ansible\\.builtin\\.)?env['\"]\\s*,\\s*['\"](\\w+)['\"]\\s*\\)");
@@ -29,13 +32,28 @@ public final class Lookups {
     return read.isCall() && FUNCTIONS.contains(read.name());
   }
 
-  /** {@code files} brings a file into the site, and gives its name there. */
+  /**
+   * What takes the place of a call.
+   *
+   * @param locals the names that a loop or the template itself gives
+   * @param files brings a file into the site, and gives its name there
+   */
   static Reads.Replacement follow(
-      Reads.Read read, UnaryOperator<String> files, Map<String, String> environment) {
+      Reads.Read read,
+      Binder binder,
+      Set<String> locals,
+      UnaryOperator<String> files,
+      Map<String, String> environment) {
     Matcher variable = OF_THE_ENVIRONMENT.matcher(read.rest());
     if (read.name().equals("lookup") && variable.lookingAt()) {
       Reads.Read asked = new Reads.Read(variable.group(1), read.rest().substring(variable.end()));
       return new Reads.Replacement(valueIn(environment, asked), variable.end());
+    }
+    Matcher named = OF_A_NAMED_FILE.matcher(read.rest());
+    if (named.lookingAt()
+        && !locals.contains(named.group(1))
+        && namesNoFileOfTheProject(named.group(1), binder)) {
+      return Reads.Replacement.of(read.name());
     }
     Matcher call = OF_A_FILE.matcher(read.rest());
     if (!call.lookingAt()) {
@@ -47,6 +65,19 @@ public final class Lookups {
     }
     return new Reads.Replacement(
         read.name() + "('file', " + Jinja.quote(files.apply(call.group(2))), call.end());
+  }
+
+  /** Such a file would have to be copied, and its variable changed. */
+  private static boolean namesNoFileOfTheProject(String variable, Binder binder) {
+    return !binder.isSet(variable)
+        || (binder.definitionOf(variable).orElse(null) instanceof Definition.Given given
+            && given
+                .asWritten()
+                .filter(
+                    path ->
+                        path.isNull()
+                            || (path instanceof Text text && text.text().matches("|[/~].*")))
+                .isPresent());
   }
 
   /** Any value but the login may be a secret, so none is written to the site. */
