@@ -8,7 +8,7 @@
   register: ssh
   changed_when: false
 - name: Fetch a page
-  uri: {url: "http://10.99.0.1:8080/apt/dists/lab/Release", return_content: true}
+  uri: {url: "http://10.99.0.1:8080/apt/dists/lab/InRelease", return_content: true}
   register: page
 - name: Write what is known in root's home
   copy:
