@@ -192,4 +192,19 @@ final class OrderAndHandlersTest extends ImportFixture {
     assertThat(resource("w1", "command:command").getCommand().getOnChangeList())
         .containsExactly("package:a-b");
   }
+
+  @Test
+  void whatFollowsATaskThatMayWaitForAnAnswerWaitsWithIt() {
+    importTasks(
+        """
+        - package: name=app
+        - {command: app -V, register: app, changed_when: false}
+        - copy: dest=/a content={{ app.stdout }}
+        - {name: first, command: one creates=/one}
+        - {name: second, command: two creates=/two}
+        """);
+
+    assertThat(resource("w1", "command:first").getAfterList()).containsExactly("file:/a");
+    assertThat(resource("w1", "command:second").getAfterList()).containsExactly("command:first");
+  }
 }

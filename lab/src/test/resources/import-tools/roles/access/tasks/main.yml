@@ -39,7 +39,7 @@
     - name: Edit its profile
       lineinfile: {path: /home/keyed/.profile, line: umask 027}
 - name: Let it restart things
-  sudoers: {name: keyed, user: keyed, runas: root, commands: [/usr/bin/systemctl restart cron, "/bin/echo {{ round }}"]}
+  community.general.sudoers: {name: keyed, user: keyed, runas: root, commands: [/usr/bin/systemctl restart cron, "/bin/echo {{ round }}"]}
 - name: Keep its limits
   pam_limits: {domain: "{{ item }}", limit_type: soft, limit_item: nofile, value: "{{ round }}000"}
   loop: ["*", keyed]

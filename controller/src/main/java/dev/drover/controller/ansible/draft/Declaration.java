@@ -37,6 +37,7 @@ public final class Declaration {
   final List<String> laterConditions = new ArrayList<>();
   Value name;
   private boolean opaque;
+  private boolean waiting;
   private String script = "";
   private Map<String, Value> arguments = Map.of();
 
@@ -121,6 +122,15 @@ public final class Declaration {
   public Declaration selfContained() {
     opaque = false;
     return this;
+  }
+
+  /** Says that it reads an answer which a new node may give only in a later round of an apply. */
+  public void mayWait() {
+    waiting = true;
+  }
+
+  boolean waits() {
+    return waiting;
   }
 
   /** Whether anything might depend on it, and it on anything. */

@@ -12,6 +12,7 @@ import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,9 @@ final class Ordering {
   private final Map<Declaration, List<Declaration>> needs = new LinkedHashMap<>();
   private final Map<Declaration, Boolean> steering = new HashMap<>();
 
+  /** Those that may be put off to a later round, which only an {@code after} waits for. */
+  private final Set<Declaration> late = new HashSet<>();
+
   private Ordering(List<Declaration> sequence, List<DraftRole> roles) {
     this.sequence = sequence;
     sequence.stream()
@@ -49,6 +53,11 @@ final class Ordering {
                 .thenComparing(one -> roles.indexOf(one.circumstances().role())))
         .forEachOrdered(one -> place.put(one, place.size()));
     soonest.putAll(place);
+    for (Declaration entry : sequence) {
+      if (entry.waits() || late.stream().anyMatch(earlier -> matters(earlier, entry))) {
+        late.add(entry);
+      }
+    }
   }
 
   /** Links the entries of a host, given in the order of their tasks. */
@@ -92,7 +101,7 @@ final class Ordering {
     Set<Declaration> watched = later.links.getOrDefault("on_change", Set.of());
     List<Declaration> found = new ArrayList<>();
     for (Declaration earlier : Lists.reverse(sequence.subList(0, index))) {
-      if (placeOf(earlier) > time
+      if ((placeOf(earlier) > time || late.contains(earlier))
           && (watched.contains(earlier) || matters(earlier, later))
           && found.stream()
               .noneMatch(
@@ -118,7 +127,7 @@ final class Ordering {
                       placeOf(other.getKey()) < soonestOf(later)
                           && other.getValue().contains(earlier)
                           && isThere(other.getKey(), earlier, later));
-      if (!pulled) {
+      if (!pulled || late.contains(earlier)) {
         later.link("after", List.of(earlier));
       }
     }

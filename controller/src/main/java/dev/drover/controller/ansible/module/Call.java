@@ -6,6 +6,7 @@ import dev.drover.controller.ansible.draft.Assets;
 import dev.drover.controller.ansible.draft.Circumstances;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.draft.Draft;
+import dev.drover.controller.ansible.draft.Probe;
 import dev.drover.controller.ansible.play.Context;
 import dev.drover.controller.ansible.play.FileGlob;
 import dev.drover.controller.ansible.play.Loop;
@@ -22,6 +23,7 @@ import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +41,9 @@ final class Call {
   final List<Declaration> declarations = new ArrayList<>();
   final List<String> notes = new ArrayList<>();
   final Assets assets;
+
+  /** The probes that it reads. */
+  final Set<Probe> probes = new HashSet<>();
 
   /** What to do once the task is accepted. */
   final List<Runnable> effects = new ArrayList<>();

@@ -41,6 +41,7 @@ final class ProbeReaders {
         name -> AskedFacts.commandOf(name).ifPresent(command -> supply(name, command, call)));
     List<Probe> probes = names.stream().flatMap(name -> call.draft().probe(name).stream()).toList();
     FileQuestions.requireKnownFields(call, values);
+    call.probes.addAll(probes);
     for (Probe probe : probes) {
       Value loop = Trees.list(probe.terms().loop().map(Trees::expression).stream().toList());
       if (!isKnownBeforeAsking(Trees.list(List.of(probe.subject(), loop)), call)) {
@@ -104,6 +105,10 @@ final class ProbeReaders {
       if (!NEVER_UNDONE.contains(entry.kind())) {
         packageReaders.watch(entry, call);
       }
+    }
+    if (call.probes.stream()
+        .anyMatch(probe -> probe.terms().notes().contains(Questions.MAY_WAIT))) {
+      call.declarations.forEach(Declaration::mayWait);
     }
     packageReaders.vetoThoseUpsetBy(call);
     for (Reader reader : readers) {

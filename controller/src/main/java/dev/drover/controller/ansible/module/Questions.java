@@ -21,6 +21,10 @@ import java.util.regex.Pattern;
 
 /** The tasks that only ask something of a node, and become probes if a later one reads them. */
 final class Questions {
+  /** The note on a question that earlier tasks may have to make answerable. */
+  static final String MAY_WAIT =
+      "until it first succeeds, what reads it waits for a second round, with the tasks that could depend on that";
+
   private static final Pattern UNIT_FILE = Pattern.compile("\\.status\\.FragmentPath\\b");
   private static final Pattern STDERR = Pattern.compile("(?:\\.results\\[[\\w.]+])?\\.stderr");
 
@@ -188,8 +192,7 @@ final class Questions {
       notes.add(
           "it is asked before a run, so if an earlier task changes its answer, the next apply follows");
       if (required) {
-        notes.add(
-            "until it first succeeds, what reads it waits for a second round, after later tasks");
+        notes.add(MAY_WAIT);
       }
     }
     return notes;
