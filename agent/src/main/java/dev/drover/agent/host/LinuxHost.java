@@ -79,10 +79,7 @@ public final class LinuxHost implements Host {
         "read",
         path,
         true,
-        walk ->
-            walk.end().isEmpty()
-                ? Optional.empty()
-                : Optional.of(walk.guard(Files.newInputStream(regularFile(walk)))));
+        walk -> walk.end().isEmpty() ? Optional.empty() : Optional.of(streamOf(walk)));
   }
 
   @Override
@@ -247,18 +244,23 @@ public final class LinuxHost implements Host {
         false,
         walk -> {
           edit.at(walk);
-          return walk;
+          return Optional.empty();
         });
   }
 
   /** The temporary name follows from the real one, so the next try clears what a crash left. */
   private static void swapIn(Walk walk, Preparation preparation) throws IOException {
     String digest = Sha256.hex(Sha256.of(walk.name().getBytes(UTF_8)));
-    String name = ".drover-" + digest.substring(0, 16) + ".tmp";
+    Optional<Visit> visit = walk.visit();
+    String epoch = visit.map(one -> "-" + one.epoch()).orElse("");
+    String name = ".drover-" + digest.substring(0, 16) + epoch + ".tmp";
     Path directory = walk.directory().path();
     Files.deleteIfExists(directory.resolve(name));
     try {
       preparation.make(name);
+      if (visit.isPresent()) {
+        visit.get().requireAttended();
+      }
       Files.move(directory.resolve(name), directory.resolve(walk.name()), ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(directory.resolve(name));
@@ -343,6 +345,11 @@ public final class LinuxHost implements Host {
 
   private static Optional<Stat> statOf(Walk walk) throws IOException {
     return walk.end().isEmpty() ? Optional.empty() : Optional.of(walk.existingEnd().stat());
+  }
+
+  private static InputStream streamOf(Walk walk) throws IOException {
+    InputStream in = Files.newInputStream(regularFile(walk));
+    return walk.visit().map(visit -> visit.attending(in)).orElse(in);
   }
 
   /** Opening a pipe would wait for ever, and a device may never end. */

@@ -29,21 +29,26 @@ final class RemoteMounts {
   /** A {@code struct pollfd} for the table. */
   private final byte[] subscription = new byte[8];
 
+  private boolean subscribed;
   private @Nullable Map<String, Mount> byTarget;
 
   private RemoteMounts() {}
 
   /** All that were mounted when this was called, by their targets. */
   synchronized Map<String, Mount> now() throws IOException {
-    if (byTarget == null) {
+    if (!subscribed) {
       ByteBuffer.wrap(subscription)
           .order(ByteOrder.nativeOrder())
           .putInt(Inode.call(() -> Libc.openat(Libc.AT_FDCWD, MOUNTINFO, Libc.O_CLOEXEC, 0)))
           .putShort(Libc.POLLPRI);
-    } else if (Libc.poll(subscription, new NativeLong(1), 0) == 0) {
-      return byTarget;
+      subscribed = true;
     }
-    byTarget = read();
+    if (Libc.poll(subscription, new NativeLong(1), 0) != 0) {
+      byTarget = null;
+    }
+    if (byTarget == null) {
+      byTarget = read();
+    }
     return byTarget;
   }
 

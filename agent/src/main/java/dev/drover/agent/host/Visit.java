@@ -2,8 +2,10 @@ package dev.drover.agent.host;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closeables;
+import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.drover.agent.host.RemoteMounts.Mount;
@@ -19,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,13 +38,14 @@ final class Visit {
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("remote-mount-%d").build());
 
-  /**
-   * A mount stays shut until the calls that were left in it have ended. So silence costs no further
-   * waits or threads, and a write that comes back to life overlaps no later one.
-   */
+  /** A mount stays shut until these calls have ended, so silence costs no more waits or threads. */
   private static final Map<Future<?>, Mount> LEFT_BEHIND = new ConcurrentHashMap<>();
 
+  private static final AtomicInteger EPOCH = new AtomicInteger();
+
+  private final int epoch = EPOCH.get();
   private final Duration patience;
+  private volatile boolean givenUp;
   private volatile @Nullable Mount entered;
 
   interface Work<T> {
@@ -62,18 +66,23 @@ final class Visit {
     entered = mount;
   }
 
+  /** Differs from that of every visit that was given up earlier, and may yet come back to life. */
+  int epoch() {
+    return epoch;
+  }
+
+  /** The work calls this before it puts a file in place. */
+  void requireAttended() throws IOException {
+    if (givenUp) {
+      throw new IOException("it was given up");
+    }
+  }
+
   /** Waits for the work for as long as its mount answers. */
   <T> T attend(Work<T> work) throws IOException {
     Future<T> call = SPARE.submit(work::run);
-    long deadline = System.nanoTime() + LONGEST_CALL.toNanos();
-    while (!ends(call, GLANCE)) {
-      Mount mount = entered;
-      if (mount != null
-          && (System.nanoTime() - deadline > 0 || !answers(mount))
-          && !call.isDone()) {
-        LEFT_BEHIND.put(call, mount);
-        throw silent(mount);
-      }
+    if (!ends(call)) {
+      awaitWhileAnswered(call);
     }
     try {
       return Uninterruptibles.getUninterruptibly(call);
@@ -105,14 +114,45 @@ final class Visit {
     };
   }
 
-  /** This is a {@code statfs}, which the kernel never answers from its cache. */
-  private boolean answers(Mount mount) {
-    return ends(SPARE.submit(new File(mount.target())::getTotalSpace), patience);
+  /** The question is a {@code statfs}, which the kernel never answers from its cache. */
+  private void awaitWhileAnswered(Future<?> call) {
+    Stopwatch calling = Stopwatch.createStarted();
+    Stopwatch asking = Stopwatch.createUnstarted();
+    Future<?> question = Futures.immediateVoidFuture();
+    do {
+      Mount mount = entered;
+      if (mount == null) {
+        continue;
+      }
+      if (calling.elapsed().compareTo(LONGEST_CALL) > 0) {
+        throw giveUp(call, mount, tooSlow(mount));
+      }
+      if (question.isDone()) {
+        question = SPARE.submit(new File(mount.target())::getTotalSpace);
+        asking.reset().start();
+      } else if (asking.elapsed().compareTo(patience) > 0) {
+        throw giveUp(call, mount, silent(mount));
+      }
+    } while (!ends(call));
   }
 
-  private static boolean ends(Future<?> call, Duration within) {
+  private HostFailure giveUp(Future<?> call, Mount mount, HostFailure why) {
+    givenUp = true;
+    EPOCH.incrementAndGet();
+    LEFT_BEHIND.put(call, mount);
+    return why;
+  }
+
+  private static HostFailure tooSlow(Mount mount) {
+    return new HostFailure(
+        "use " + mount.target(),
+        "one read or write there has taken over " + LONGEST_CALL.toMinutes() + " minutes",
+        "see what holds up its server, or copy large files with a command");
+  }
+
+  private static boolean ends(Future<?> call) {
     try {
-      Uninterruptibles.getUninterruptibly(call, within.toMillis(), MILLISECONDS);
+      Uninterruptibles.getUninterruptibly(call, GLANCE.toMillis(), MILLISECONDS);
       return true;
     } catch (ExecutionException e) {
       return true;

@@ -5,7 +5,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.drover.agent.host.RemoteMounts.Mount;
 import dev.drover.common.resource.NodePaths;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -109,9 +108,9 @@ final class Walk implements AutoCloseable {
     return !isTrusted(directory) || (directory.mode() & 01002) == 00002;
   }
 
-  /** What must stand for a file that is opened here, and read after the walk has ended. */
-  InputStream guard(InputStream in) {
-    return visit.map(attended -> attended.attending(in)).orElse(in);
+  /** The visit that it is part of, if it may have entered a remote mount. */
+  Optional<Visit> visit() {
+    return visit;
   }
 
   @Override

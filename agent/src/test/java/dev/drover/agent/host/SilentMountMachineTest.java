@@ -65,7 +65,7 @@ class SilentMountMachineTest {
   }
 
   @Test
-  void aWriteThatWasGivenUpEndsWholeBeforeTheNextBegins() {
+  void aWriteThatWasGivenUpDoesNotDisturbOneThroughANewMount() {
     CompletableFuture<Void> goOn = new CompletableFuture<>();
     NewFile.Body slow =
         out -> {
@@ -82,8 +82,18 @@ class SilentMountMachineTest {
     assertThatThrownBy(() -> host.write("/mnt/far/file", NewFile.of("later")))
         .hasMessageContaining("does not answer");
 
-    goOn.complete(null);
-    assertThat(textOnceItIsBack()).isEqualTo("new");
+    machine.sh("mkdir -p /mnt/again; mount --bind /mnt/far /mnt/again");
+    NewFile.Body overlapping =
+        out -> {
+          out.write('1');
+          goOn.complete(null);
+          assertThat(textOnceItIsBack()).isEqualTo("old\n");
+          out.write('2');
+        };
+    host.write("/mnt/again/file", new NewFile(overlapping, Attributes.UNCHANGED, ""));
+
+    assertThat(machine.sh("umount /mnt/again; cat /srv/near/file; ls -A /srv/near"))
+        .isEqualTo("12file\n");
   }
 
   @Test

@@ -49,6 +49,7 @@ final class IptablesTest extends ImportFixture {
         "chain=INPUT jump=DROP action=insert",
         "chain=INPUT policy=DROP ip_version=ipv6",
         "chain=OUTPUT policy=DROP",
+        "chain=OUTPUT protocol=tcp destination_port=10000:65535 jump=REJECT",
         "table=raw chain=PREROUTING jump=DROP",
         "table=nat chain=PREROUTING protocol=tcp jump=REDIRECT to_ports=80",
         "chain=INPUT ctstate=ESTABLISHED jump=ACCEPT state=absent"
@@ -64,6 +65,22 @@ final class IptablesTest extends ImportFixture {
     importTasks(
         OPENING.replace("}", ", when: inventory_hostname == 'w1'}")
             + "- iptables: chain=INPUT policy=DROP");
+
+    assertThat(refusals()).singleElement().asString().startsWith("5: it may shut");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "in_interface=lo",
+        "source=127.0.0.1",
+        "source=!10.0.0.0/8",
+        "source_port=53",
+        "limit=1/hour"
+      })
+  void aRuleThatTheControllerCannotUseIsNoOpening(String narrowing) {
+    importTasks(
+        OPENING.replace("}", " " + narrowing + "}") + "- iptables: chain=INPUT policy=DROP");
 
     assertThat(refusals()).singleElement().asString().startsWith("5: it may shut");
   }

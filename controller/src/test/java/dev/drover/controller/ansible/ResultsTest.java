@@ -155,8 +155,8 @@ final class ResultsTest extends ImportFixture {
         - {file: path=/a state=touch, delegate_to: localhost}
         - local_action: file path=/a state=touch
         - {file: path=/a state=touch, check_mode: true}
-        - uri: url=http://h
-        - uri: url=http://h method=POST
+        - {uri: url=http://h, register: page}
+        - uri: url=http://h/hook
         - {file: path=/a state=touch, delegate_to: d1}
         """);
 

@@ -77,4 +77,26 @@ final class TaskUsersTest extends ImportFixture {
         .containsExactly("command:file", "file:/home/ann/.config/app/a", "line:profile");
     assertThat(refusals()).hasSize(2).allMatch(line -> line.contains("another user than root"));
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"validate='/home/ann/check %s'", "mode=2755", "mode=g+s"})
+  void rootLendsAUsersTaskNoRights(String argument) {
+    importTasks(
+        "- {copy: \"dest=/a content=a %s\", become: true, become_user: ann}".formatted(argument));
+
+    assertThat(refusals()).hasSize(1);
+    assertThat(run("w1")).isEmpty();
+  }
+
+  @Test
+  void aLinksTargetIsAPathToo() {
+    importTasks(
+        """
+        - {file: src=~/a dest=/a state=link, become: true}
+        - file: src=~ann/b dest=/b state=link
+        """);
+
+    assertThat(resource("w1", "file:/a").getFile().getLink()).isEqualTo("/root/a");
+    assertThat(refusals()).singleElement().asString().startsWith("5: it names a path in a home");
+  }
 }

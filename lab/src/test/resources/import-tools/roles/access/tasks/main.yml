@@ -35,7 +35,7 @@
     - name: Make a folder as that user
       file: {path: /home/keyed/.config/app, state: directory, mode: "{{ '0750' if first else '0700' }}"}
     - name: Write a file there
-      copy: {dest: /home/keyed/.config/app/conf, content: "{{ round }}\n", group: keyed}
+      copy: {dest: /home/keyed/.config/app/conf, content: "round {{ round }}\n", group: keyed}
     - name: Edit its profile
       lineinfile: {path: /home/keyed/.profile, line: umask 027}
 - name: Let it restart things
@@ -85,8 +85,9 @@
 - name: Set a chain's policy
   iptables: {table: mangle, chain: FORWARD, policy: "{{ 'DROP' if first else 'ACCEPT' }}"}
 
-- name: List a swap file and a share, and mount neither
-  mount: {path: "{{ item[0] }}", src: "{{ item[1] }}", fstype: "{{ item[2] }}", opts: "noauto,x-round={{ round }}", state: present}
-  loop: [[none, /swap.img, swap], [/mnt/share, "nas:/export{{ round }}", nfs]]
+- name: List a swap file
+  mount: {path: none, src: /swap.img, fstype: swap, opts: "noauto,x-round={{ round }}", state: present}
+- name: List a share
+  mount: {path: /mnt/share, src: "nas:/export{{ round }}", fstype: nfs, opts: noauto, state: present}
 - name: Remove what nothing needs
   apt: {autoremove: "{{ not first }}"}

@@ -62,12 +62,22 @@ final class AccountModules {
     checkHome(entry, call);
     arguments.text("comment").ifPresent(comment -> describe(entry, comment, call));
     if (arguments.flag(false, "generate_ssh_key") && !entry.hasState("absent")) {
-      new Script(call, "ssh-key.sh")
-          .with("name", name)
-          .texts("ssh_key_type", "ssh_key_bits", "ssh_key_file", "ssh_key_comment")
-          .declare("key", "name")
-          .selfContained();
+      generateKey(name, call);
     }
+  }
+
+  private static void generateKey(Value user, Call call) {
+    Script script = new Script(call, "ssh-key.sh").with("name", user);
+    Optional<Value> file =
+        call.arguments.text("ssh_key_file").map(path -> RootsHome.require(path, call));
+    if (file.isPresent()) {
+      script.with("ssh_key_file", file.get());
+      call.notes.add("the user makes its own key, and must be able to write there");
+    }
+    script
+        .texts("ssh_key_type", "ssh_key_bits", "ssh_key_comment")
+        .declare("key", "name")
+        .selfContained();
   }
 
   /** Drover makes a home for each ordinary user, and for a system user only if it is named. */

@@ -76,11 +76,27 @@ final class Arguments {
 
   /** A list, or a text with commas, as one text with a separator between its items. */
   static Value joined(Value list, String separator) {
-    return list.templated()
+    if (!list.templated()) {
+      return Trees.text(
+          Trees.commaList(list).stream().map(Trees::string).collect(joining(separator)));
+    }
+    String items = list instanceof Text ? "%1$s.split(',') if %1$s is string else %1$s" : "%s";
+    return Trees.expression(
+        "[%s] | flatten | map('trim') | join(%s)"
+            .formatted(items.formatted(Jinja.operandOf(list)), Jinja.quote(separator)));
+  }
+
+  /** A text that becomes part of another, so that the manifest must see to its being omitted. */
+  Value textOr(Value otherwise, String name) {
+    return text(name).map(value -> unlessOmitted(value, otherwise)).orElse(otherwise);
+  }
+
+  private static Value unlessOmitted(Value value, Value otherwise) {
+    return value instanceof Text text && Jinja.onlyExpression(text.text()).isPresent()
         ? Trees.expression(
-            "[%s] | flatten | join(',') | replace(',', %s)"
-                .formatted(Jinja.expressionOf(list), Jinja.quote(separator)))
-        : Trees.text(Trees.commaList(list).stream().map(Trees::string).collect(joining(separator)));
+            "%2$s if %1$s is none else %1$s"
+                .formatted(Jinja.operandOf(value), Jinja.operandOf(otherwise)))
+        : value;
   }
 
   Untranslatable missing(String name) {
@@ -100,8 +116,8 @@ final class Arguments {
     }
     Set<String> words =
         preview
-            .apply(value.get())
-            .filter(known -> known.size() <= 1)
+            .apply(unlessOmitted(value.get(), Trees.text(otherwise)))
+            .filter(known -> known.stream().map(Arguments::meaningOf).distinct().count() <= 1)
             .orElseThrow(
                 () ->
                     new Untranslatable(
@@ -114,6 +130,10 @@ final class Arguments {
             + "` no longer follows its variable"
             + (word.isEmpty() ? "" : ", and is always " + word));
     return word;
+  }
+
+  private static String meaningOf(String word) {
+    return Trees.flag(Trees.text(word)).map(String::valueOf).orElse(word);
   }
 
   boolean flag(boolean otherwise, String... names) {

@@ -129,6 +129,11 @@ final class Call {
             .isPresent();
   }
 
+  /** Whether it may have {@code no_log}. */
+  boolean hidesItsResult() {
+    return context.keyword("no_log").filter(flag -> Trees.flag(flag).orElse(true)).isPresent();
+  }
+
   /** What earlier tasks have declared for any of its hosts. */
   Stream<Declaration> earlier() {
     return draft().sequence().stream()

@@ -35,11 +35,7 @@ final class FileQuestions {
   private FileQuestions() {}
 
   static void slurp(Call call) {
-    if (call.loops()
-        || call.context
-            .keyword("no_log")
-            .filter(flag -> Trees.flag(flag).orElse(true))
-            .isPresent()) {
+    if (call.loops() || call.hidesItsResult()) {
       throw new Untranslatable(
           "it reads files in a loop, or under `no_log`, and nothing hides a probe's answer",
           "declare what the file holds under `secrets`");

@@ -2,12 +2,18 @@ package dev.drover.controller.ansible.module;
 
 import dev.drover.controller.ansible.draft.Declaration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells when {@code iptables} may shut the {@link AgentPort}. */
 final class IptablesLockout {
   private static final String[] HARMLESS = {"ACCEPT", "LOG", "MASQUERADE", "SNAT"};
   private static final String[] BARRING = {"DROP", "REJECT"};
+
+  private static final Pattern PORTS = Pattern.compile("\\d+(?:[:,]\\d+)*");
+  private static final Pattern LOW_PORTS = Pattern.compile("\\d{1,3}(?:[:,]\\d{1,3})*");
+  private static final Pattern NOT_THE_CONTROLLER =
+      Pattern.compile("!.*|lo|localhost|127\\..*|::1(?:/128)?");
 
   private IptablesLockout() {}
 
@@ -30,6 +36,12 @@ final class IptablesLockout {
                             : AgentPort.shut(
                                 "write the firewall's own files, and reload its service"));
         AgentPort.waitFor(opening.command(), command);
+        // Ansible would not get here if the rule for ssh, or for replies, had failed.
+        earlier.stream()
+            .filter(
+                rule ->
+                    rule.is("jump", "ACCEPT") && rule.trial().host().equals(step.trial().host()))
+            .forEach(rule -> AgentPort.waitFor(rule.command(), command));
       }
     }
   }
@@ -45,15 +57,15 @@ final class IptablesLockout {
         step.is("state", "absent")
             ? step.is("jump", BARRING)
             : step.is("state", "", "present") && step.is("jump", HARMLESS);
-    return !harmless && !step.is("protocol", "udp", "icmp", "ipv6-icmp") && !isForOtherPorts(step);
+    return !harmless && !step.is("protocol", "udp", "icmp") && !isForOtherPorts(step);
   }
 
+  /** On their way out, the agent's replies go to any port but the privileged ones. */
   private static boolean isForOtherPorts(ScriptRun step) {
+    Pattern form = step.is("chain", "INPUT", "PREROUTING") ? PORTS : LOW_PORTS;
     return Stream.of("destination_port", "destination_ports")
         .flatMap(name -> step.text(name).stream())
-        .anyMatch(
-            ports ->
-                ports.matches("\\d+(?::\\d+)?(?:,\\d+(?::\\d+)?)*") && !AgentPort.isAmong(ports));
+        .anyMatch(ports -> form.matcher(ports).matches() && !AgentPort.isAmong(ports));
   }
 
   /** As with ufw, a rule for some addresses is taken to include the controller's. */
@@ -61,7 +73,15 @@ final class IptablesLockout {
     return isOfInput(rule)
         && rule.is("jump", "ACCEPT")
         && rule.is("protocol", "tcp")
-        && rule.is("ctstate", "")
+        && rule.is("match", "", "tcp")
+        && Stream.of("ctstate", "destination", "source_port", "limit", "limit_burst")
+            .allMatch(name -> rule.is(name, ""))
+        && Stream.of("source", "in_interface")
+            .allMatch(
+                name ->
+                    rule.text(name)
+                        .filter(NOT_THE_CONTROLLER.asMatchPredicate().negate())
+                        .isPresent())
         && rule.text("destination_port").filter(AgentPort::isAmong).isPresent();
   }
 

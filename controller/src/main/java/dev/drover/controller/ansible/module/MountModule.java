@@ -2,18 +2,26 @@ package dev.drover.controller.ansible.module;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Splitter;
 import dev.drover.common.resource.Kind;
 import dev.drover.controller.ansible.draft.Declaration;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.source.YamlText;
+import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code mount}. */
 final class MountModule {
+  private static final String FSTAB = "/etc/fstab";
+  private static final Pattern SIX_FIELDS = Pattern.compile("[^\\s\\\\&]+(?: [^\\s\\\\&]+){5}");
+
   private MountModule() {}
 
   static void translate(Call call) {
@@ -27,6 +35,7 @@ final class MountModule {
       return;
     }
     Declaration entry = call.declare(Kind.MOUNT, path);
+    vetoItsLines(entry, call);
     if (state.equals("absent")) {
       arguments.ignore("src", "fstype", "opts", "dump", "passno");
       entry.set("state", "absent");
@@ -57,31 +66,70 @@ final class MountModule {
   private static void onlyInFstab(Value path, Call call) {
     Arguments arguments = call.arguments;
     Value source = arguments.require("src");
-    List<Value> fields =
-        List.of(
-            source,
-            path,
-            arguments.require("fstype"),
-            arguments.text("opts").orElse(Trees.text("defaults")),
-            Trees.text(arguments.choice("0", "dump")),
-            Trees.text(arguments.choice("0", "passno")));
-    if (call.preview(Trees.list(fields))
-        .filter(all -> all.stream().allMatch(text -> text.matches("[^\\s\\\\&]+")))
+    Value line =
+        Trees.text(
+            Stream.of(
+                    source,
+                    path,
+                    arguments.require("fstype"),
+                    arguments.textOr(Trees.text("defaults"), "opts"),
+                    arguments.textOr(Trees.text("0"), "dump"),
+                    arguments.textOr(Trees.text("0"), "passno"))
+                .map(Trees::string)
+                .collect(joining(" ")));
+    if (call.preview(line)
+        .filter(all -> all.stream().allMatch(SIX_FIELDS.asMatchPredicate()))
         .isEmpty()) {
       throw new Untranslatable(
           "a field of its line in fstab may be empty, or need escaping",
           "write that line under `lines`");
     }
-    Set<String> paths = call.preview(path).orElseThrow();
-    boolean bySource = paths.stream().anyMatch(text -> !text.startsWith("/"));
-    call.declare(Kind.LINE, call.label("fstab", List.of(source, path)))
-        .set("path", "/etc/fstab")
-        .set(
-            "match",
-            "^\\s*%s\\s+%s\\s"
-                .formatted(
-                    bySource ? LineModules.escaped(source) : "[^#\\s]\\S*",
-                    LineModules.escaped(path)))
-        .set("line", fields.stream().map(Trees::string).collect(joining(" ")));
+    Set<Boolean> absolute =
+        call.preview(path).orElseThrow().stream()
+            .map(text -> text.startsWith("/"))
+            .collect(toSet());
+    if (absolute.size() > 1) {
+      throw new Untranslatable("it lists both swap and filesystems", "make a task for each kind");
+    }
+    Declaration entry =
+        call.declare(Kind.LINE, call.label("fstab", List.of(source, path)))
+            .set("path", FSTAB)
+            .set(
+                "match",
+                "^\\s*%s\\s+%s\\s"
+                    .formatted(
+                        absolute.contains(false) ? LineModules.escaped(source) : "[^#\\s]\\S*",
+                        LineModules.escaped(path)))
+            .set("line", line);
+    for (Declaration mount : call.earlier().filter(other -> other.kind() == Kind.MOUNT).toList()) {
+      if (lists(entry, mount)) {
+        throw rivalOf(mount);
+      }
+    }
+  }
+
+  /** A mount writes its own line, so one that only a task's {@code present} wrote gives way. */
+  private static void vetoItsLines(Declaration mount, Call call) {
+    call.earlier()
+        .filter(
+            line ->
+                line.origin().module().equals("mount")
+                    && line.kind() == Kind.LINE
+                    && lists(line, mount))
+        .forEach(line -> call.effects.add(() -> call.draft().veto(line.origin(), rivalOf(mount))));
+  }
+
+  private static boolean lists(Declaration line, Declaration mount) {
+    Set<String> paths =
+        Preview.texts(mount.circumstances().trials(), mount.name()).orElse(Set.of());
+    return Preview.texts(line.circumstances().trials(), requireNonNull(line.fields().get("line")))
+        .orElse(Set.of())
+        .stream()
+        .anyMatch(text -> paths.contains(Splitter.on(' ').splitToList(text).get(1)));
+  }
+
+  private static Untranslatable rivalOf(Declaration mount) {
+    return new Untranslatable(
+        "it and " + mount.origin().place() + " would undo each other", "keep only that task");
   }
 }

@@ -53,7 +53,7 @@ final class PackageModules {
     if (call.task.module().equals("apt")
         && !arguments.has("name", "pkg", "package", "upgrade")
         && arguments.has("autoremove")) {
-      new Script(call, "apt.sh")
+      new Script(call, "autoremove.sh")
           .flags("autoremove", "purge")
           .declare("no_leftovers")
           .set("timeout", "2h");

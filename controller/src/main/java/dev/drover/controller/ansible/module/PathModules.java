@@ -34,7 +34,7 @@ final class PathModules {
       }
     }
     Attributes attributes = Attributes.of(call);
-    Optional<Value> target = arguments.text("src");
+    Optional<Value> target = arguments.text("src").map(written -> RootsHome.require(written, call));
     Value state =
         arguments
             .take("state")

@@ -16,7 +16,7 @@ final class PrivilegeModules {
 
   static void sudoers(Call call) {
     Arguments arguments = call.arguments;
-    Value folder = arguments.text("sudoers_path").orElse(Trees.text("/etc/sudoers.d"));
+    Value folder = arguments.textOr(Trees.text("/etc/sudoers.d"), "sudoers_path");
     Declaration file =
         call.declare(
             Kind.FILE,
@@ -63,7 +63,7 @@ final class PrivilegeModules {
         Stream.of("domain", "limit_type", "limit_item").map(arguments::require).toList();
     String comment = arguments.choice("", "comment").replaceFirst(".+", "\t#$0");
     call.declare(Kind.LINE, call.label("limit", key))
-        .set("path", arguments.text("dest").orElse(Trees.text("/etc/security/limits.conf")))
+        .set("path", arguments.textOr(Trees.text("/etc/security/limits.conf"), "dest"))
         .set(
             "match",
             key.stream().map(LineModules::escaped).collect(joining("\\s+", "^\\s*", "\\s")))
@@ -82,7 +82,7 @@ final class PrivilegeModules {
     }
     call.arguments.expect(true, "follow");
     new Script(call, "acl.sh")
-        .with("path", call.arguments.require("path", "name"))
+        .with("path", ScriptedPaths.absolute(call.path("path", "name"), call))
         .with("etype", call.arguments.require("etype"))
         .texts("entity", "permissions")
         .flags("default", "recursive")

@@ -53,17 +53,18 @@ final class Questions {
 
   /** Ansible goes no further on a host where it fails, so its readers see only a success. */
   static void command(Call call) {
-    String line = CommandLine.of(call).line();
+    run(call, CommandLine.of(call).line(), probe -> withErrors(probe, call));
+  }
+
+  /** Asks with a line for the shell, as the task's user and with its environment. */
+  static void run(
+      Call call, String line, Function<Probe, Function<Reads.Read, Reads.Replacement>> reader) {
     List<String> launcher = launcherOf(call);
-    ask(
-        call,
-        "run",
-        Trees.text(
-            launcher.isEmpty()
-                ? line
-                : String.join(" ", launcher) + " sh -c " + Words.quote(Trees.text(line))),
-        !call.mayFail(),
-        probe -> withErrors(probe, call));
+    String launched =
+        launcher.isEmpty()
+            ? line
+            : String.join(" ", launcher) + " sh -c " + Words.quote(Trees.text(line));
+    ask(call, "run", Trees.text(launched), !call.mayFail(), reader);
   }
 
   /** A probe keeps only what is printed, so a second one asks for the errors. */
@@ -181,7 +182,10 @@ final class Questions {
     List<String> notes = new ArrayList<>();
     call.onlyHost()
         .ifPresent(unused -> notes.add("despite `run_once`, each node gives its own answer"));
-    if (call.task.module().equals("slurp")) {
+    if (call.task.module().equals("uri")) {
+      notes.add("it needs the node's `python3`, and fails on a page of over 64 KiB");
+    }
+    if (call.task.module().equals("slurp") || call.hidesItsResult()) {
       notes.add("what it reads is not hidden, as a secret would be");
     }
     if (when.size() < call.when().size()) {

@@ -32,6 +32,7 @@ final class RelativeModes {
     List<Declaration> paths =
         call.declarations.stream().filter(entry -> entry.kind().isPath()).toList();
     if (paths.size() != 1
+        || (mode.text().contains("s") && Identity.of(call).isPresent())
         || !paths.get(0).when().equals(call.when())
         || Stream.of("state", "link", "overwrite").anyMatch(paths.get(0).fields()::containsKey)
         || (paths.get(0).kind() == Kind.DIRECTORY && paths.get(0).fields().containsKey("source"))) {

@@ -2,6 +2,7 @@ package dev.drover.controller.ansible.module;
 
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Trees;
+import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.tree.Value;
 import java.util.Set;
 
@@ -22,5 +23,16 @@ final class RootsHome {
         ? Trees.expression(
             "%s | regex_replace('%s', '/root')".formatted(Jinja.operandOf(path), tilde))
         : Trees.text(Trees.string(path).replaceFirst(tilde, "/root"));
+  }
+
+  /** The same, where the manifest would take any other {@code ~} for part of a name. */
+  static Value require(Value path, Call call) {
+    Value expanded = expand(path, call);
+    if (call.preview(expanded).orElseGet(() -> Set.of(Trees.string(expanded))).stream()
+        .anyMatch(text -> text.startsWith("~"))) {
+      throw new Untranslatable(
+          "it names a path in a home that only the node knows", "write the whole path");
+    }
+    return expanded;
   }
 }

@@ -99,7 +99,7 @@ final class Safeguards {
     if (isTolerant(call) && !call.declarations.isEmpty()) {
       call.notes.add("if it fails, that is reported, and stops what needs it");
     }
-    if (call.context.keyword("no_log").filter(Safeguards::mayBeTrue).isPresent()
+    if (call.hidesItsResult()
         && call.declarations.stream().anyMatch(entry -> !readsASecret(call.readsOf(entry)))) {
       call.notes.add("`no_log` hides nothing: a plan shows what does not come from `secrets`");
     }

@@ -45,6 +45,7 @@ final class ScriptedPaths {
   static void directory(Call call, Value path, Attributes attributes) {
     script(call, attributes)
         .with("path", absolute(path, call))
+        // This tells RivalPaths that what the directory holds is left alone.
         .with("recurse", Trees.scalar(false))
         .declare("directory", "path");
   }
@@ -107,7 +108,7 @@ final class ScriptedPaths {
     return script;
   }
 
-  private static Value absolute(Value path, Call call) {
+  static Value absolute(Value path, Call call) {
     if (Preview.texts(call.trials(), path)
         .filter(known -> !known.isEmpty())
         .orElseGet(() -> Trees.literal(path).map(Set::of).orElse(Set.of()))

@@ -22,14 +22,14 @@ final class UriModule {
           "\\w+(?:(?:\\.status|\\[['\"]status['\"]])(?: ?\\| ?int)? ?== ?200| is (?:succe\\w+|not failed))");
   private static final Pattern PART = Pattern.compile("\\.(?:content|json)\\b");
   private static final String FETCH =
-      "python3 -c 'import sys, urllib.request as web; sys.stdout.buffer.write(web.urlopen(sys.argv[1], timeout=30).read())' ";
+      "python3 -c 'import sys, urllib.request as web; sys.stdout.buffer.write(web.urlopen(sys.argv[1], timeout=int(sys.argv[2])).read())' ";
+  private static final String ANSIBLES_TIMEOUT = "30";
   private static final int ANSIBLES_RETRIES = 3;
   private static final int ANSIBLES_DELAY = 5;
 
   private UriModule() {}
 
   static void translate(Call call) {
-    Arguments arguments = call.arguments;
     if (call.task.keys().has("register") && !call.task.keys().has("until") && !call.mayFail()) {
       ask(call);
       return;
@@ -42,18 +42,12 @@ final class UriModule {
             .flatMap(Trees::literal)
             .filter(SUCCESS.asMatchPredicate())
             .isPresent();
-    if (!waits
-        || call.mayFail()
-        || !Set.of("GET", "HEAD").contains(arguments.choice("GET", "method"))
-        || !arguments.choice("200", "status_code").equals("200")) {
+    if (!waits || call.mayFail() || !expects200(Set.of("GET", "HEAD"), call)) {
       throw new Untranslatable(
           "it does not just wait `until` a URL answers with 200",
           "call curl in a probe, in a check's `run`, or in a guarded command");
     }
-    arguments.ignore("timeout", "return_content");
-    arguments.expect(true, "validate_certs");
-    Value url = arguments.require("url");
-    ShownSecrets.refuseInArgument("uri", "url", url, call);
+    Value url = urlOf(call);
     call.declare(Kind.CHECK, call.label("wait", List.of(url)))
         .set("http", url)
         .set(
@@ -67,24 +61,29 @@ final class UriModule {
 
   /** A GET is meant to change nothing, and its page is what later tasks want. */
   private static void ask(Call call) {
-    Arguments arguments = call.arguments;
-    String method = arguments.choice("GET", "method");
-    String status = arguments.choice("200", "status_code");
-    if (!method.equals("GET") || !status.equals("200") || call.loops()) {
+    if (call.loops() || call.hidesItsResult() || !expects200(Set.of("GET"), call)) {
       throw new Untranslatable(
-          "it is more than one GET that expects 200",
-          "call curl in a probe, or in a guarded command");
+          "it is more than one GET that expects 200, or has `no_log`, and nothing hides a probe's answer",
+          "call curl in a guarded command");
     }
-    arguments.ignore("timeout", "return_content");
-    arguments.expect(true, "validate_certs");
-    Value url = arguments.require("url");
-    ShownSecrets.refuseInArgument("uri", "url", url, call);
-    Questions.ask(
+    String seconds = Words.quote(call.arguments.textOr(Trees.text(ANSIBLES_TIMEOUT), "timeout"));
+    Questions.run(
         call,
-        "run",
-        Trees.text(FETCH + Words.quote(url)),
-        true,
+        FETCH + Words.quote(urlOf(call)) + " " + seconds,
         probe -> read -> partOf(probe, read));
+  }
+
+  private static boolean expects200(Set<String> methods, Call call) {
+    return methods.contains(call.arguments.choice("GET", "method"))
+        && call.arguments.choice("200", "status_code").equals("200");
+  }
+
+  private static Value urlOf(Call call) {
+    call.arguments.ignore("timeout", "return_content");
+    call.arguments.expect(true, "validate_certs");
+    Value url = call.arguments.require("url");
+    ShownSecrets.refuseInArgument("uri", "url", url, call);
+    return url;
   }
 
   private static Reads.Replacement partOf(Probe probe, Reads.Read read) {

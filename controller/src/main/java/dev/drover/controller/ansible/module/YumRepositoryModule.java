@@ -72,7 +72,7 @@ final class YumRepositoryModule {
             "%s/%s.repo"
                 .formatted(
                     arguments.choice("/etc/yum.repos.d", "reposdir"),
-                    Trees.string(arguments.text("file").orElse(name))));
+                    Trees.string(arguments.textOr(name, "file"))));
     Map<String, Value> options = optionsOf(arguments);
     Attributes attributes = Attributes.of(call);
     Value state = arguments.presence().orElse(Trees.text("present"));

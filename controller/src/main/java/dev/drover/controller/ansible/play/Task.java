@@ -4,6 +4,7 @@ import dev.drover.controller.ansible.draft.Origin;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.YamlText;
 import dev.drover.controller.ansible.variable.Definition;
+import dev.drover.controller.ansible.variable.HostVariables;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
@@ -83,6 +84,9 @@ public record Task(Mapping keys, Action action, Context context) {
 
   /** Whether it says that it runs on the controller, and so on no node. */
   private boolean isOfTheController() {
+    if (context.hosts().stream().map(HostVariables::name).anyMatch(CONTROLLER::contains)) {
+      return false;
+    }
     return keys.has("local_action")
         || context
             .keyword("delegate_to")
@@ -91,11 +95,12 @@ public record Task(Mapping keys, Action action, Context context) {
             .isPresent();
   }
 
-  /** Whether it only looks: in check mode, or with a request that has no other method than GET. */
+  /** Whether it only looks: in check mode, or with a GET whose answer it keeps. */
   private boolean onlyLooks() {
     Value method = action.arguments().getOrDefault("method", Trees.text("GET"));
     return context.keyword("check_mode").flatMap(Trees::flag).orElse(false)
         || (module().equals("uri")
+            && keys.has("register")
             && !action.arguments().containsKey("dest")
             && Trees.literal(method).filter(Set.of("GET", "HEAD")::contains).isPresent());
   }

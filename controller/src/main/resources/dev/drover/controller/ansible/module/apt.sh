@@ -1,4 +1,4 @@
-# Ansible's apt module with policy_rc_d, or with only autoremove. Its arguments are in the environment; $name is words, split on purpose.
+# Ansible's apt module with policy_rc_d. Its arguments are in the environment; $name is words, split on purpose.
 # shellcheck shell=sh disable=SC2154,SC2086
 
 set -f
@@ -31,14 +31,4 @@ make_packages() {
   apt-get update --quiet || true
   DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --option=DPkg::Lock::Timeout=600 \
     --option=Dpkg::Options::=--force-confdef --option=Dpkg::Options::=--force-confold -- $name
-}
-
-has_no_leftovers() {
-  [ "$autoremove" = true ] || return 0
-  trial=$(apt-get --simulate autoremove) && ! printf '%s\n' "$trial" | grep -q '^Remv '
-}
-
-make_no_leftovers() {
-  [ "$purge" != true ] || set -- --purge
-  DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes --option=DPkg::Lock::Timeout=600 "$@" autoremove
 }

@@ -2,8 +2,11 @@
 # shellcheck shell=sh disable=SC2154,SC2034
 
 set -f
-tool=iptables icmp=--icmp-type
-[ "$ip_version" != ipv6 ] || tool=ip6tables icmp=--icmpv6-type
+case $ip_version in
+  '' | ipv4) tool=iptables icmp=--icmp-type ;;
+  ipv6) tool=ip6tables icmp=--icmpv6-type ;;
+  *) echo "ip_version is ipv4 or ipv6, not $ip_version" >&2 && exit 2 ;;
+esac
 [ -z "$jump" ] && [ -n "$reject_with" ] && rejection=REJECT || rejection=
 [ -z "$log_prefix$log_level" ] || : "${jump:=LOG}"
 case ,$match, in
