@@ -85,7 +85,7 @@ final class Visit {
       awaitWhileAnswered(call);
     }
     try {
-      return Uninterruptibles.getUninterruptibly(call);
+      return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(call));
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNull(e.getCause());
       Throwables.throwIfInstanceOf(cause, IOException.class);

@@ -88,9 +88,12 @@ final class UriModule {
 
   private static Reads.Replacement partOf(Probe probe, Reads.Read read) {
     Matcher part = PART.matcher(read.rest());
-    if (!part.lookingAt()
-        || new Reads.Read(read.name(), read.rest().substring(part.end())).isGuarded()
-            && !probe.terms().when().isEmpty()) {
+    if (!part.lookingAt()) {
+      throw Results.moreThanAProbeTells(read);
+    }
+    // Of a task that was skipped, the page would be read before its default could count.
+    if (!probe.terms().when().isEmpty()
+        && new Reads.Read(read.name(), read.rest().substring(part.end())).isGuarded()) {
       throw Results.moreThanAProbeTells(read);
     }
     String page = probe.answer() + ".stdout";
