@@ -142,4 +142,4 @@
     round: 1
     first: "{{ round | int == 1 }}"
     until_second: "{{ 'present' if first else 'absent' }}"
-  roles: [results, access, tools]
+  roles: [results, tools, access]

@@ -57,4 +57,17 @@ final class IncludedVariablesTest extends ImportFixture {
 
     assertThat(refusals()).singleElement().asString().startsWith("4: it includes variables");
   }
+
+
+  @Test
+  void aPlaybookIsNotTakenForAFileThatFactsChoose() {
+    write("vars/common.yml", "a: common");
+    importTasks(
+        """
+        - {include_vars: "{{ item }}", with_first_found: ["s{{ ansible_machine }}.yml", common.yml]}
+        """);
+
+    assertThat(refusals()).isEmpty();
+  }
+
 }

@@ -1,5 +1,7 @@
 package dev.drover.controller.ansible.play;
 
+import dev.drover.controller.manifest.tree.Sequence;
+import dev.drover.controller.ansible.source.ProjectFiles;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Systems;
 import dev.drover.controller.ansible.source.Trees;
@@ -32,7 +34,7 @@ import java.util.regex.Pattern;
 public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeNone) {
   private static final Pattern FACT = Pattern.compile("(\\w+)(\\s*\\[0]|\\s*\\|\\s*first)?");
   private static final Pattern CAPITALISED =
-      Pattern.compile("\\{\\{[^|}]*(?:os_family|distribution)\\b[^|}]*}}");
+      Pattern.compile("\\{\\{[^|}]*(?:os_family|distribution(?:_file_variety)?)\\b[^|}]*}}");
 
   /** The condition under which it is this file. */
   String picks(String name) {
@@ -204,6 +206,7 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
                 name ->
                     !name.matches("(?:.*/)?main\\.ya?ml")
                         && where.find(name).filter(context.files()::contains).isEmpty())
+            .filter(name -> !kind.equals("vars") || where.find(name).filter(file -> isAList(file, context)).isEmpty())
             .toList();
     // The variables of a system without an agent would only get in the way. Its tasks are listed.
     List<String> ofNodes =
@@ -212,5 +215,11 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
                 name -> capital < 0 || !name.substring(capital).matches(Systems.OTHERS + "[-_.].*"))
             .toList();
     return kind.equals("vars") && !ofNodes.isEmpty() ? ofNodes : names;
+  }
+
+  /** As a playbook or a file of tasks is, which a guess may come across. */
+  private static boolean isAList(Path file, Context context) {
+    ProjectFiles files = context.project().files();
+    return Files.isRegularFile(file) && !files.isVaulted(file) && files.yaml(file) instanceof Sequence;
   }
 }

@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 public final class Binder {
   private static final Scope ALL_UNKNOWN = Scope.of(List.of(), name -> Unknown.UNKNOWN);
 
+  private static final int LONGEST_EXPRESSION = 4000;
+
   private final Meanings meanings;
   private final VariableScope scope;
   private final List<HostVariables> hosts;
@@ -318,8 +320,17 @@ public final class Binder {
     return definitions.size() == 1
             && definitions.keySet().iterator().next().orElse(null) instanceof Definition.Given given
             && given.form.isPartial()
-        ? Optional.of(Jinja.operandOf(meaningOf(name, given, hosts).value()))
-        : Optional.empty();
+        ? Optional.of(requireShort(name, Jinja.operandOf(meaningOf(name, given, hosts).value())))
+        : Optional.empty(); }
+
+  /** Each task that asks whether such a variable is set, and then sets it, multiplies its length. */
+  private static String requireShort(String name, String expression) {
+    if (expression.length() > LONGEST_EXPRESSION) {
+      throw new Untranslatable(
+          "so many conditions decide whether `" + name + "` is set, that its expression has over " + LONGEST_EXPRESSION + " characters",
+          "give it a default");
+    }
+    return expression;
   }
 
   private String variable(String name) {
