@@ -171,13 +171,12 @@ final class BadInputTest extends ImportFixture {
     assertThat(refusals()).isEmpty();
   }
 
-
   @Test
   void aFactThatManyTasksMaySetIsRefusedBeforeItsExpressionExplodes() {
     importTasks(
-        "- {set_fact: ip=a, when: \"ip is not defined and ansible_os_family == 'Debian'\"}\n".repeat(40));
+        "- {set_fact: ip=a, when: \"ip is not defined and ansible_os_family == 'Debian'\"}\n"
+            .repeat(40));
 
     assertThat(refusals().get(0)).contains("so many conditions decide whether `ip` is set");
   }
-
 }

@@ -58,7 +58,6 @@ final class IncludedVariablesTest extends ImportFixture {
     assertThat(refusals()).singleElement().asString().startsWith("4: it includes variables");
   }
 
-
   @Test
   void aPlaybookIsNotTakenForAFileThatFactsChoose() {
     write("vars/common.yml", "a: common");
@@ -69,5 +68,4 @@ final class IncludedVariablesTest extends ImportFixture {
 
     assertThat(refusals()).isEmpty();
   }
-
 }

@@ -1,8 +1,7 @@
 package dev.drover.controller.ansible.play;
 
-import dev.drover.controller.manifest.tree.Sequence;
-import dev.drover.controller.ansible.source.ProjectFiles;
 import dev.drover.controller.ansible.source.Jinja;
+import dev.drover.controller.ansible.source.ProjectFiles;
 import dev.drover.controller.ansible.source.Systems;
 import dev.drover.controller.ansible.source.Trees;
 import dev.drover.controller.ansible.source.Untranslatable;
@@ -11,6 +10,7 @@ import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.tree.Mapping;
+import dev.drover.controller.manifest.tree.Sequence;
 import dev.drover.controller.manifest.tree.Text;
 import dev.drover.controller.manifest.tree.Value;
 import dev.drover.controller.template.Scalar;
@@ -206,7 +206,10 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
                 name ->
                     !name.matches("(?:.*/)?main\\.ya?ml")
                         && where.find(name).filter(context.files()::contains).isEmpty())
-            .filter(name -> !kind.equals("vars") || where.find(name).filter(file -> isAList(file, context)).isEmpty())
+            .filter(
+                name ->
+                    !kind.equals("vars")
+                        || where.find(name).filter(file -> isAList(file, context)).isEmpty())
             .toList();
     // The variables of a system without an agent would only get in the way. Its tasks are listed.
     List<String> ofNodes =
@@ -220,6 +223,8 @@ public record FileChoice(Value selector, Map<String, Path> files, boolean mayBeN
   /** As a playbook or a file of tasks is, which a guess may come across. */
   private static boolean isAList(Path file, Context context) {
     ProjectFiles files = context.project().files();
-    return Files.isRegularFile(file) && !files.isVaulted(file) && files.yaml(file) instanceof Sequence;
+    return Files.isRegularFile(file)
+        && !files.isVaulted(file)
+        && files.yaml(file) instanceof Sequence;
   }
 }

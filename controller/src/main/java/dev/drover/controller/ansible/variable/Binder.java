@@ -321,13 +321,20 @@ public final class Binder {
             && definitions.keySet().iterator().next().orElse(null) instanceof Definition.Given given
             && given.form.isPartial()
         ? Optional.of(requireShort(name, Jinja.operandOf(meaningOf(name, given, hosts).value())))
-        : Optional.empty(); }
+        : Optional.empty();
+  }
 
-  /** Each task that asks whether such a variable is set, and then sets it, multiplies its length. */
+  /**
+   * Each task that asks whether such a variable is set, and then sets it, multiplies its length.
+   */
   private static String requireShort(String name, String expression) {
     if (expression.length() > LONGEST_EXPRESSION) {
       throw new Untranslatable(
-          "so many conditions decide whether `" + name + "` is set, that its expression has over " + LONGEST_EXPRESSION + " characters",
+          "so many conditions decide whether `"
+              + name
+              + "` is set, that its expression has over "
+              + LONGEST_EXPRESSION
+              + " characters",
           "give it a default");
     }
     return expression;
