@@ -62,11 +62,15 @@ record ResourceText(Output out) {
       } else {
         out.line(
             span(Style.FAINT, INDENT + key + ": "),
-            span(Style.RED, before == null ? "" : before),
+            before == null ? plain("") : shown(Style.RED, before),
             span(Style.FAINT, before == null ? "" : " -> "),
-            after == null ? span(Style.FAINT, "(none)") : span(Style.GREEN, after));
+            after == null ? span(Style.FAINT, "(none)") : shown(Style.GREEN, after));
       }
     }
+  }
+
+  private static Output.Span shown(Style style, String value) {
+    return value.isEmpty() ? span(Style.FAINT, "(empty)") : span(style, value);
   }
 
   private static Style styleOfDiff(String line) {

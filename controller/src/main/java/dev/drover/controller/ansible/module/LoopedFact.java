@@ -52,9 +52,9 @@ final class LoopedFact {
                 .formatted(
                     HOLDER,
                     earlier(name, context.binder()),
-                    allOf(byTurn.getOrDefault(false, List.of())),
+                    Jinja.allOf(byTurn.getOrDefault(false, List.of())),
                     Jinja.operand(Loop.expressionOf(loop.items())),
-                    allOf(byTurn.getOrDefault(true, List.of())),
+                    Jinja.allOf(byTurn.getOrDefault(true, List.of())),
                     value));
     List<Value> reads = context.project().meanings().behind(template, context.hosts());
     Changes.refuseIn(reads);
@@ -92,10 +92,6 @@ final class LoopedFact {
   private static boolean readsATurnFromOutside(Value variable) {
     return Reads.namesIn(variable).contains(HOLDER)
         && !(variable instanceof Text text && Reads.declaredIn(text.text()).contains(HOLDER));
-  }
-
-  private static String allOf(List<String> conditions) {
-    return conditions.isEmpty() ? "true" : Jinja.allOf(conditions);
   }
 
   private static Untranslatable unfollowed() {

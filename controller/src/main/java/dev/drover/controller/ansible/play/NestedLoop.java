@@ -64,7 +64,7 @@ final class NestedLoop {
                             namesIn(Trees.string(one.expression())), inner.variables().keySet()));
     List<String> conditions =
         context.when(context.binder()).stream().filter(NestedLoop::readsTheItem).toList();
-    return conditions.isEmpty() ? "true" : Jinja.allOf(conditions);
+    return Jinja.allOf(conditions);
   }
 
   private static boolean readsTheItem(String code) {

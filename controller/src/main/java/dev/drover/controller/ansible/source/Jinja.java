@@ -3,6 +3,7 @@ package dev.drover.controller.ansible.source;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Sequence;
 import dev.drover.controller.manifest.tree.Text;
@@ -162,8 +163,8 @@ public final class Jinja {
 
   /** An expression that is true when all of these are. */
   public static String allOf(List<String> conditions) {
-    return conditions.size() == 1
-        ? conditions.get(0)
+    return conditions.size() <= 1
+        ? Iterables.getOnlyElement(conditions, "true")
         : conditions.stream().map(Jinja::operand).collect(joining(" and "));
   }
 
