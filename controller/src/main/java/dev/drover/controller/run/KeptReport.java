@@ -2,6 +2,7 @@ package dev.drover.controller.run;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.ImmutableIntArray;
 import dev.drover.controller.state.Deflated;
 import dev.drover.proto.Report;
@@ -12,7 +13,7 @@ import java.util.Optional;
  * A node's report, as a run holds those of a whole fleet. A line that another node has too is
  * shared. Of the rest, the long ones, which are diffs, are deflated together.
  *
- * @param outline the report, but for the values of those long lines
+ * @param outline the report, with the values of those long lines left blank
  * @param places where they stand in it
  */
 record KeptReport(Report outline, ImmutableIntArray places, Optional<Deflated> longLines) {
@@ -29,7 +30,7 @@ record KeptReport(Report outline, ImmutableIntArray places, Optional<Deflated> l
       if (shared == line && line.getSerializedSize() > LONG_BYTES) {
         places.add(outline.getResourcesCount());
         longLines.addResources(line);
-        shared = LINES.intern(line.toBuilder().clearBefore().clearAfter().build());
+        shared = LINES.intern(withBlankValues(line));
       }
       outline.addResources(shared);
     }
@@ -37,6 +38,14 @@ record KeptReport(Report outline, ImmutableIntArray places, Optional<Deflated> l
         outline.build(),
         places.build(),
         Optional.of(longLines.build()).filter(it -> it.getResourcesCount() > 0).map(Deflated::of));
+  }
+
+  /** The keys still tell a thing that was changed from one that was added. */
+  private static ResourceReport withBlankValues(ResourceReport line) {
+    return line.toBuilder()
+        .putAllBefore(Maps.transformValues(line.getBeforeMap(), text -> ""))
+        .putAllAfter(Maps.transformValues(line.getAfterMap(), text -> ""))
+        .build();
   }
 
   Report whole() {

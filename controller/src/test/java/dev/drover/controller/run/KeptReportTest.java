@@ -21,10 +21,22 @@ class KeptReportTest {
     assertThat(keptSecond.outline().getResources(0).getAfterMap()).containsValue("n2");
     assertThat(keptSecond.outline().getResources(1)).isSameAs(first.getResources(1));
     assertThat(keptSecond.outline().getResources(2))
-        .isEqualTo(second.getResources(2).toBuilder().clearAfter().build());
+        .isEqualTo(second.getResources(2).toBuilder().putAfter("content", "").build());
     assertThat(keptSecond.longLines().orElseThrow().bytes().size()).isLessThan(TEXT.length() / 10);
     assertThat(keptFirst.whole()).isEqualTo(first);
     assertThat(keptSecond.whole()).isEqualTo(second);
+  }
+
+  @Test
+  void aLongChangeDoesNotPassForAnAddition() {
+    Report report =
+        Report.newBuilder()
+            .addResources(line("file:/old", "hi").putBefore("content", TEXT))
+            .build();
+
+    assertThat(KeptReport.of(report).outline().getResources(0).getBeforeMap())
+        .containsOnlyKeys("content")
+        .containsValue("");
   }
 
   private static Report reportOf(String node) {
