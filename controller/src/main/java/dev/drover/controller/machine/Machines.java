@@ -67,8 +67,9 @@ public final class Machines implements AutoCloseable {
     return site.get().nodes().stream()
         .flatMap(node -> node.provider().stream())
         .distinct()
-        .flatMap(provider -> Makers.check(site.get(), provider).stream())
+        .map(provider -> Makers.check(site.get(), provider))
         .distinct()
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -184,6 +185,7 @@ public final class Machines implements AutoCloseable {
     }
     providersOfBootNetworks(selected)
         .forEach(address -> nodesByProvider.putIfAbsent(address, List.of()));
+    ProviderPlans parts = new ProviderPlans(site.definition());
     Map<String, String> identities = new TreeMap<>();
     nodesByProvider.forEach(
         (address, nodes) ->
@@ -195,20 +197,22 @@ public final class Machines implements AutoCloseable {
                 attempt(
                     address,
                     nodes,
-                    plan,
+                    parts.of(address),
                     () -> {
                       requireOneAddress(address, identities);
-                      planning.addTo(provider(address), new Selection(nodes, wholeSite), plan);
+                      planning.addTo(
+                          provider(address), new Selection(nodes, wholeSite), parts.of(address));
                     }));
     if (wholeSite) {
       planFormerProviders(
           Sets.difference(formerProviders, nodesByProvider.keySet()),
           Set.copyOf(identities.values()),
           planning,
-          plan);
+          parts);
     } else {
       formerProviders.forEach(plan::uses);
     }
+    parts.addTo(plan);
     return plan.build();
   }
 
@@ -242,9 +246,10 @@ public final class Machines implements AutoCloseable {
   }
 
   private void planFormerProviders(
-      Set<String> addresses, Set<String> identities, Planning planning, MachinePlan.Builder plan) {
+      Set<String> addresses, Set<String> identities, Planning planning, ProviderPlans parts) {
     Set<String> seen = new HashSet<>(identities);
     for (String address : new TreeSet<>(addresses)) {
+      MachinePlan.Builder plan = parts.of(address);
       try {
         if (seen.add(provider(address).identity())) {
           planning.addTo(provider(address), new Selection(List.of(), true), plan);

@@ -50,6 +50,11 @@ public record MachineChange(
     return new MachineChange(id, Optional.of(node), action, before, after, impact, loss);
   }
 
+  /** Tells it from another provider's change of the same id. */
+  public MachineChange at(String provider) {
+    return new MachineChange(id + "@" + provider, node, action, before, after, impact, loss);
+  }
+
   public MachineChange from(Map<String, String> fields) {
     return new MachineChange(id, node, action, sorted(fields), after, impact, loss);
   }

@@ -22,6 +22,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -45,6 +46,7 @@ final class MachinesTest {
 
   private final Failure refused = new Failure("refused", "try again");
   private final List<String> events = new CopyOnWriteArrayList<>();
+  private Map<String, Stage> needs = Map.of();
   @TempDir private Path folder;
 
   @Test
@@ -82,6 +84,36 @@ final class MachinesTest {
         .containsExactly(
             tuple("network default", Check.Status.OK, "running"),
             tuple("network absent", Check.Status.WARNING, "libvirt has no network named absent"));
+  }
+
+  @Test
+  void theDoctorTellsAllOfEachHypervisorThoughTheyAreAlike() {
+    String providers = VMS.replaceAll("qemu://(.)/system", "test:///default?host=$1");
+
+    List<Check> checks = Machines.doctor(Optional.of(TestSites.load(folder, providers)));
+
+    boolean installed = checks.get(0).status() == Check.Status.OK;
+    assumeTrue(installed || System.getenv("CI") != null, "libvirt0 is not installed");
+    assertThat(checks)
+        .extracting(Check::name)
+        .containsSubsequence("libvirt connection", "KVM", "libvirt connection", "KVM");
+  }
+
+  @Test
+  void providersShareADownloadAndTheirOtherChangesAreToldApart() {
+    Site site = TestSites.load(folder, VMS);
+    needs = Map.of("download:base", Stage.DOWNLOAD, "pool:default", Stage.POOLS);
+    Machines machines = new Machines(site, Set.of(), this::connect);
+
+    assertThat(machines.plan(whole(site)).steps())
+        .extracting(step -> step.changes().get(0).id(), Step::nodes)
+        .containsExactly(
+            tuple("download:base", List.of("a1", "a2", "b1")),
+            tuple("pool:default@a", List.of("a1", "a2")),
+            tuple("pool:default@b", List.of("b1")));
+    assertThat(machines.plan(new Selection(site.select("b1"), false)).changes())
+        .extracting(MachineChange::id)
+        .containsExactly("download:base", "pool:default");
   }
 
   @Test
@@ -249,6 +281,8 @@ final class MachinesTest {
       public void plan(Selection selection, MachinePlan.Builder plan) {
         List<String> names = selection.nodes().stream().map(SiteNode::name).toList();
         events.add("plan " + address + " " + names + " " + selection.wholeSite());
+        String[] nodes = names.toArray(String[]::new);
+        needs.forEach((id, stage) -> plan.step(step(stage, Action.CREATE, id, () -> {}, nodes)));
       }
 
       @Override
