@@ -16,6 +16,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Real clusters. Each takes minutes to make, so each test follows one through several changes. */
 @Tag("kubernetes")
 class KubeadmEndToEndTest {
+  private static final String FORMER_SERVER =
+      """
+      apiVersion: v1
+      kind: Node
+      metadata: {name: s2, labels: {node-role.kubernetes.io/control-plane: ""}}
+      """;
+
   @RegisterExtension final Site site = new Site();
 
   @BeforeEach
@@ -95,11 +102,16 @@ class KubeadmEndToEndTest {
     assertThat(kubectl("get --raw /api/v1/nodes/w1/proxy/configz")).contains("\"maxPods\":60");
 
     kubectl("create configmap before");
+    // As if the snapshot were from before w1 joined, and from before another server left.
+    kubectl("delete node w1");
+    site.write("former.yaml", FORMER_SERVER);
+    kubectl("create -f former.yaml");
     site.drover("cluster", "snapshot", "-o", "saved").succeeds();
     kubectl("create configmap after");
     site.drover("cluster", "restore", "saved", "--yes", "--allow-destroy").succeeds();
     site.apply();
     assertThat(kubectl("get configmaps -o name")).contains("before").doesNotContain("after");
+    assertThat(kubectl("get nodes -o name").lines()).containsExactly("node/s1", "node/w1");
     assertThat(readyNodes()).containsExactly("s1", "w1");
     site.apply().assertUnchanged();
   }

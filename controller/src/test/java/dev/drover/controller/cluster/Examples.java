@@ -41,11 +41,15 @@ public final class Examples {
   }
 
   public static Setup setup(Cluster.Builder cluster, Member... servers) {
+    return setup(cluster, List.of(servers), List.of());
+  }
+
+  public static Setup setup(Cluster.Builder cluster, List<Member> servers, List<Member> workers) {
     return new Setup(
         "main",
         cluster.build(),
-        List.of(servers),
-        List.of(),
+        servers,
+        workers,
         "servers",
         "workers",
         new Artifacts(Inputs.offline(), ""),

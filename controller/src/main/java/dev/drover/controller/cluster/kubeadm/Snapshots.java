@@ -1,10 +1,13 @@
 package dev.drover.controller.cluster.kubeadm;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.drover.common.Failure;
 import dev.drover.common.Formats;
+import dev.drover.common.session.SessionLost;
 import dev.drover.controller.cluster.Api;
 import dev.drover.controller.cluster.Json;
 import dev.drover.controller.cluster.Member;
@@ -12,11 +15,13 @@ import dev.drover.controller.cluster.Phase;
 import dev.drover.controller.cluster.Program;
 import dev.drover.controller.cluster.Setup;
 import dev.drover.controller.cluster.Shell;
+import dev.drover.controller.fleet.SideBySide;
 import dev.drover.proto.Content;
 import dev.drover.proto.Executed;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A snapshot is a tar file of etcd's data and the keys that all servers share. */
 final class Snapshots {
@@ -26,6 +31,7 @@ final class Snapshots {
   private static final String DATABASE = "etcd.db";
   private static final String DESCRIPTION = "snapshot.json";
   private static final String KUBERNETES = "/etc/kubernetes";
+  private static final String SERVER_LABEL = "node-role.kubernetes.io/control-plane";
   private static final List<String> SHARED_KEYS =
       List.of(
           "pki/ca.crt",
@@ -68,7 +74,9 @@ final class Snapshots {
         onServers("stop", this::stop),
         onServers("replace", this::replace),
         onServers("start", this::start),
-        onServers("settle", this::settle));
+        onServers("settle", this::settle),
+        Phase.of("prune", this::deleteFormerServers),
+        Phase.of("workers", () -> SideBySide.forEach(setup.workers(), Snapshots::reintroduce)));
   }
 
   private Phase onServers(String name, Consumer<Member> work) {
@@ -144,5 +152,26 @@ final class Snapshots {
     node.run(Tool.phase("kubelet-finalize", "all"));
     new Membership(node).write(documents.version(), staging.digest(server));
     node.run("rm", "-rf", WORK, ARCHIVE);
+  }
+
+  private void deleteFormerServers() {
+    String notDeclared =
+        Stream.concat(setup.servers().stream(), setup.workers().stream())
+            .map(member -> "metadata.name!=" + member.name())
+            .collect(joining(","));
+    Tool.api(setup.servers().get(0))
+        .run("delete", "nodes", "--selector=" + SERVER_LABEL, "--field-selector=" + notDeclared);
+  }
+
+  /** A kubelet registers its Node only as it starts, and the snapshot may be older than that. */
+  private static void reintroduce(Member worker) {
+    try {
+      Shell node = worker.shell();
+      if (node.exists(Tool.STATE) && Tool.isActive(node, Kubelet.UNIT)) {
+        node.run("systemctl", "restart", "--no-block", Kubelet.UNIT);
+      }
+    } catch (SessionLost away) {
+      // A worker that is down starts afresh by itself, and must not hold up a restore.
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.drover.controller.cluster.kubeadm;
 
+import static com.google.common.collect.MoreCollectors.onlyElement;
 import static dev.drover.controller.cluster.Examples.cluster;
 import static dev.drover.controller.cluster.Examples.server;
 import static dev.drover.controller.cluster.Examples.setup;
@@ -15,6 +16,8 @@ import dev.drover.controller.cluster.Api;
 import dev.drover.controller.cluster.Examples.Recorder;
 import dev.drover.controller.cluster.Member;
 import dev.drover.proto.Cluster;
+import dev.drover.proto.Content;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -120,6 +123,24 @@ class KubeadmTest {
   }
 
   @Test
+  void aRestoreDeletesOnlyFormerServersAndHasItsOwnWorkersRegisterAgain() {
+    Kubeadm kubeadm = new Kubeadm(setup(cluster(), List.of(first), List.of(worker)));
+
+    runRestorePhase(kubeadm, "prune");
+    assertThat(Recorder.of(first).programs.toString())
+        .contains(
+            "delete nodes --selector=node-role.kubernetes.io/control-plane",
+            "--field-selector=metadata.name!=s1,metadata.name!=w1");
+
+    runRestorePhase(kubeadm, "workers");
+    assertThat(Recorder.of(worker).programs).isEmpty();
+
+    Recorder.of(worker).paths.add(Tool.STATE);
+    runRestorePhase(kubeadm, "workers");
+    assertThat(Recorder.of(worker).programs.toString()).contains("restart --no-block kubelet");
+  }
+
+  @Test
   void aVersionThatIsTooOldIsRefusedInThePlan() {
     assertThatThrownBy(() -> kubeadm(cluster().setVersion("v1.31.9")).requireSupported())
         .hasMessageContaining("v1.32.0 or later");
@@ -159,6 +180,14 @@ class KubeadmTest {
 
     assertThatThrownBy(kubeadm::requireSupported)
         .hasMessageContainingAll("kubernetes.config of w1", "move it to server_config");
+  }
+
+  private static void runRestorePhase(Kubeadm kubeadm, String name) {
+    kubeadm.restore(Content.getDefaultInstance()).stream()
+        .filter(phase -> phase.name().equals(name))
+        .collect(onlyElement())
+        .work()
+        .run();
   }
 
   private Kubeadm kubeadm(Cluster.Builder cluster) {
