@@ -3,7 +3,7 @@
 set -eu
 site=https://rpm.rancher.io
 if [ -e /run/ostree-booted ] || [ -x /usr/sbin/transactional-update ]; then
-  echo 'this system takes packages only with a reboot: add k3s-selinux to its image' >&2
+  echo 'this system takes packages only with a reboot: add k3s-selinux to its packages, or to its image' >&2
   exit 1
 elif command -v dnf >/dev/null; then
   release=9
