@@ -3,7 +3,6 @@ package dev.drover.controller.ansible.source;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.drover.controller.manifest.tree.Mapping;
 import dev.drover.controller.manifest.tree.Sequence;
 import dev.drover.controller.manifest.tree.Text;
@@ -163,8 +162,11 @@ public final class Jinja {
 
   /** An expression that is true when all of these are. */
   public static String allOf(List<String> conditions) {
-    return conditions.size() <= 1
-        ? Iterables.getOnlyElement(conditions, "true")
+    if (conditions.isEmpty()) {
+      return "true";
+    }
+    return conditions.size() == 1
+        ? conditions.get(0)
         : conditions.stream().map(Jinja::operand).collect(joining(" and "));
   }
 
