@@ -1,5 +1,6 @@
 package dev.drover.controller.ansible.draft;
 
+import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.manifest.problem.Position;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,6 +18,11 @@ public record Origin(
     String module,
     boolean setsState,
     Supplier<List<String>> source) {
+
+  /** The refusal of a task that is at odds with this one. */
+  public Untranslatable rivalry(String suggestion) {
+    return new Untranslatable("it and " + place() + " would undo each other", suggestion);
+  }
 
   public String place() {
     return position.file().normalize() + ":" + position.line();

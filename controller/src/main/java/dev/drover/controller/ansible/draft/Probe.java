@@ -25,6 +25,7 @@ public record Probe(
    *
    * @param loop the expression of its {@code for_each}
    * @param required whether it has no answer until it succeeds
+   * @param mayWait whether earlier tasks may have to make it succeed
    * @param folders where it searches, if it is a {@code find}
    * @param notes how that differs from Ansible
    */
@@ -32,6 +33,7 @@ public record Probe(
       List<String> when,
       Optional<String> loop,
       boolean required,
+      boolean mayWait,
       Set<String> folders,
       List<String> notes) {}
 
@@ -89,7 +91,13 @@ public record Probe(
         name,
         field,
         subject,
-        new Terms(List.of(either), terms.loop(), terms.required(), terms.folders(), terms.notes()),
+        new Terms(
+            List.of(either),
+            terms.loop(),
+            terms.required(),
+            terms.mayWait(),
+            terms.folders(),
+            terms.notes()),
         origin,
         role);
   }

@@ -154,11 +154,7 @@ final class Dormancy {
 
   private static boolean canBeTested(List<String> conditions, Context context) {
     try {
-      return context
-          .project()
-          .preview()
-          .trials(context.hosts(), conditions, Optional.empty())
-          .isEmpty();
+      return context.trials(conditions).isEmpty();
     } catch (Untranslatable why) {
       return false;
     }

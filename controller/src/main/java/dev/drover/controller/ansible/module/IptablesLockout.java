@@ -21,28 +21,22 @@ final class IptablesLockout {
   static void refuse(Declaration command, Call call) {
     List<ScriptRun> earlier = ScriptRun.of(IptablesModule.SCRIPT, call.earlier());
     for (ScriptRun step : ScriptRun.of(IptablesModule.SCRIPT, Stream.of(command))) {
-      if (mayShut(step)) {
-        ScriptRun opening =
-            earlier.stream()
-                .filter(rule -> allowsThePort(rule) && precedes(rule, step))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        isAtTheEndOfInput(step)
-                            ? AgentPort.shutUnless(
-                                "iptables: {chain: INPUT, protocol: tcp, destination_port: "
-                                    + AgentPort.PORT
-                                    + ", jump: ACCEPT}")
-                            : AgentPort.shut(
-                                "write the firewall's own files, and reload its service"));
-        AgentPort.waitFor(opening.command(), command);
-        // Ansible would not get here if the rule for ssh, or for replies, had failed.
-        earlier.stream()
-            .filter(
-                rule ->
-                    rule.is("jump", "ACCEPT") && rule.trial().host().equals(step.trial().host()))
-            .forEach(rule -> AgentPort.waitFor(rule.command(), command));
+      if (!mayShut(step)) {
+        continue;
       }
+      if (earlier.stream().noneMatch(rule -> allowsThePort(rule) && precedes(rule, step))) {
+        throw isAtTheEndOfInput(step)
+            ? AgentPort.shutUnless(
+                "iptables: {chain: INPUT, protocol: tcp, destination_port: "
+                    + AgentPort.PORT
+                    + ", jump: ACCEPT}")
+            : AgentPort.shut("write the firewall's own files, and reload its service");
+      }
+      // Ansible would not get here if that rule, or one for ssh or for replies, had failed.
+      earlier.stream()
+          .filter(
+              rule -> rule.is("jump", "ACCEPT") && rule.trial().host().equals(step.trial().host()))
+          .forEach(rule -> AgentPort.waitFor(rule.command(), command));
     }
   }
 

@@ -129,7 +129,6 @@ final class MountModule {
   }
 
   private static Untranslatable rivalOf(Declaration mount) {
-    return new Untranslatable(
-        "it and " + mount.origin().place() + " would undo each other", "keep only that task");
+    return mount.origin().rivalry("keep only that task");
   }
 }

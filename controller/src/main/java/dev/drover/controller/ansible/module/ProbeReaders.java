@@ -71,7 +71,8 @@ final class ProbeReaders {
   }
 
   private static void supply(String name, String command, Call call) {
-    Probe.Terms always = new Probe.Terms(List.of(), Optional.empty(), true, Set.of(), List.of());
+    Probe.Terms always =
+        new Probe.Terms(List.of(), Optional.empty(), true, false, Set.of(), List.of());
     Probe probe =
         new Probe(
             name, "run", Trees.text(command), always, call.task.origin(), call.context.target());
@@ -106,8 +107,7 @@ final class ProbeReaders {
         packageReaders.watch(entry, call);
       }
     }
-    if (call.probes.stream()
-        .anyMatch(probe -> probe.terms().notes().contains(Questions.MAY_WAIT))) {
+    if (call.probes.stream().anyMatch(probe -> probe.terms().mayWait())) {
       call.declarations.forEach(Declaration::mayWait);
     }
     packageReaders.vetoThoseUpsetBy(call);

@@ -21,10 +21,6 @@ import java.util.regex.Pattern;
 
 /** The tasks that only ask something of a node, and become probes if a later one reads them. */
 final class Questions {
-  /** The note on a question that earlier tasks may have to make answerable. */
-  static final String MAY_WAIT =
-      "until it first succeeds, what reads it waits for a second round, with the tasks that could depend on that";
-
   private static final Pattern UNIT_FILE = Pattern.compile("\\.status\\.FragmentPath\\b");
   private static final Pattern STDERR = Pattern.compile("(?:\\.results\\[[\\w.]+])?\\.stderr");
 
@@ -164,8 +160,16 @@ final class Questions {
     call.onlyHost().ifPresent(call::drop);
     List<String> when =
         call.when().stream().filter(condition -> isKnownBeforeAsking(condition, call)).toList();
+    boolean followsChanges =
+        call.earlier().anyMatch(entry -> entry.kind() == Kind.PACKAGE || entry.isOpaque());
     Probe.Terms terms =
-        new Probe.Terms(when, call.items(), required, folders, differences(call, when, required));
+        new Probe.Terms(
+            when,
+            call.items(),
+            required,
+            required && followsChanges,
+            folders,
+            differences(call, when, required, followsChanges));
     Probe wanted =
         new Probe(name, field, subject, terms, call.task.origin(), call.context.target());
     call.needsNothing("no translated task reads its result");
@@ -178,7 +182,8 @@ final class Questions {
         && ProbeReaders.isKnownBeforeAsking(expression, call);
   }
 
-  private static List<String> differences(Call call, List<String> when, boolean required) {
+  private static List<String> differences(
+      Call call, List<String> when, boolean required, boolean followsChanges) {
     List<String> notes = new ArrayList<>();
     call.onlyHost()
         .ifPresent(unused -> notes.add("despite `run_once`, each node gives its own answer"));
@@ -192,11 +197,12 @@ final class Questions {
       notes.add(
           "it is asked even where a condition on an item, a secret or another answer is false");
     }
-    if (call.earlier().anyMatch(entry -> entry.kind() == Kind.PACKAGE || entry.isOpaque())) {
+    if (followsChanges) {
       notes.add(
           "it is asked before a run, so if an earlier task changes its answer, the next apply follows");
       if (required) {
-        notes.add(MAY_WAIT);
+        notes.add(
+            "until it first succeeds, what reads it waits for a second round, with the tasks that could depend on that");
       }
     }
     return notes;

@@ -34,10 +34,7 @@ final class RivalPaths {
         if (isRemoval(entry)
             ? removesWhatIsMade(entry, other, call)
             : differ(entry, other, isNew)) {
-          Untranslatable why =
-              new Untranslatable(
-                  "it and " + other.origin().place() + " would undo each other",
-                  "run it once, in a command with `creates`");
+          Untranslatable why = other.origin().rivalry("run it once, in a command with `creates`");
           if (isNew) {
             throw why;
           }

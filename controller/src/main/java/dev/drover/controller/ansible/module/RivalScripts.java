@@ -40,10 +40,7 @@ final class RivalScripts {
                   undoes(run, earlier)
                       && identifying.stream()
                           .allMatch(name -> overlap(script, name, run, earlier)))) {
-        Untranslatable why =
-            new Untranslatable(
-                "it and " + call.task.origin().place() + " would undo each other",
-                "declare only the state that should last");
+        Untranslatable why = call.task.origin().rivalry("declare only the state that should last");
         call.effects.add(() -> call.draft().veto(earlier.command().origin(), why));
       }
     }

@@ -60,11 +60,7 @@ final class SetFact {
 
   /** {@link Dormancy} then keeps even what is refused from being lost. */
   private static boolean runsNowhere(Context context) {
-    return context
-        .project()
-        .preview()
-        .trials(context.hosts(), context.when(context.binder()), Optional.empty())
-        .isEmpty();
+    return context.trials(context.when(context.binder())).isEmpty();
   }
 
   /** What a task that is not translated would have set. */

@@ -50,7 +50,7 @@ final class YumRepositoryModule {
       asLines(call);
       return;
     }
-    USUALLY_TRUE.stream().sorted().forEach(flag -> arguments.expect(true, flag));
+    USUALLY_TRUE.forEach(arguments::ignore);
     arguments.ignore("description");
     call.declare(Kind.REPOSITORY, arguments.require("name"))
         .set("url", arguments.text("baseurl"))

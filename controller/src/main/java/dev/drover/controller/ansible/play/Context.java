@@ -8,6 +8,7 @@ import dev.drover.controller.ansible.source.Untranslatable;
 import dev.drover.controller.ansible.variable.Binder;
 import dev.drover.controller.ansible.variable.Definition;
 import dev.drover.controller.ansible.variable.HostVariables;
+import dev.drover.controller.ansible.variable.Preview;
 import dev.drover.controller.ansible.variable.VariableScope;
 import dev.drover.controller.manifest.problem.Position;
 import dev.drover.controller.manifest.tree.Mapping;
@@ -101,6 +102,11 @@ public final class Context {
 
   public List<Condition> conditions() {
     return conditions;
+  }
+
+  /** Its runs on each host that these conditions do not rule out, whatever loop it is in. */
+  public List<Preview.Trial> trials(List<String> conditions) {
+    return project.preview().trials(hosts(), conditions, Optional.empty());
   }
 
   /** A binder for what a task within it reads. */

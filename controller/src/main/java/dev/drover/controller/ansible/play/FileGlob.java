@@ -61,7 +61,7 @@ public final class FileGlob {
     }
     Value bound = context.binder().value(written);
     Set<Optional<Set<String>>> byHost =
-        context.project().preview().trials(context.hosts(), List.of(), Optional.empty()).stream()
+        context.trials(List.of()).stream()
             .map(trial -> Preview.texts(List.of(trial), bound))
             .collect(Collectors.toSet());
     return byHost.stream()

@@ -97,8 +97,7 @@ final class RootFacts {
       return Optional.empty();
     }
     Value value = play.setting(keyword, variable, binder).orElse(Trees.text(otherwise));
-    return Preview.texts(
-            play.project().preview().trials(play.hosts(), List.of(), Optional.empty()), value)
+    return Preview.texts(play.trials(List.of()), value)
         .filter(texts -> texts.size() == 1)
         .map(Iterables::getOnlyElement);
   }
