@@ -1,6 +1,5 @@
 package dev.drover.controller.ansible.variable;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.drover.controller.ansible.source.Jinja;
 import dev.drover.controller.ansible.source.Reads;
@@ -179,96 +178,26 @@ public final class Binder {
           "Drover cannot render one of its templates: " + e.problem(), e.nextStep());
     }
     Groupings.check(template);
-    if (template.contains("hostvars")) {
-      Jinja.pieces(template).stream()
-          .filter(Jinja.Piece::isCode)
-          .flatMap(piece -> Splitter.onPattern("\\W+").splitToStream(piece.code()))
-          .distinct()
-          .filter(word -> template.matches("(?s).*[.'\"]" + word + "\\b.*"))
-          .forEach(this::keepForOtherHosts);
-    }
+    fixedNames().keepThoseOfOtherHosts(template);
   }
 
-  /**
-   * Through {@code hostvars} a name cannot be changed, and means what the inventory or a fact says.
-   */
-  private void keepForOtherHosts(String name) {
-
-    for (HostVariables host : meanings.hosts()) {
-      Binder plain =
-          new Binder(
-              meanings,
-              VariableScope.of(scope.extra()),
-              List.of(host),
-              Map.of(),
-              files,
-              underWay,
-              false);
-      boolean kept =
-          host.facts.containsKey(name)
-              ? plain.isSharedFact(name)
-              : !host.inventory.containsKey(name)
-                  || Builtins.isGiven(name)
-                  || underWay.contains(name)
-                  || plain.variable(name).equals(name);
-      if (!kept) {
-        throw new Untranslatable(
-            "through `hostvars` it reads `" + name + "`, which a play or a task changes",
-            "give that value a name of its own in the inventory");
-      }
-    }
+  private FixedNames fixedNames() {
+    return new FixedNames(this, meanings, underWay);
   }
 
-  /** Other nodes see a fact that keeps its name, and that no probe has a part in. */
-  private boolean isSharedFact(String name) {
-    return definitionOf(name).orElse(null) instanceof Definition.Given
-        && !isPartial(name)
-        && variable(name).equals(name)
-        && !readsAProbe(name);
+  /** A binder for what another host sees of this one: nothing of a play or a role. */
+  Binder fromOutside(HostVariables host) {
+    return new Binder(
+        meanings, VariableScope.of(scope.extra()), List.of(host), Map.of(), files, underWay, false);
   }
 
-  private boolean readsAProbe(String name) {
+  Stream<String> names() {
+    return hosts.stream().flatMap(scope::names);
+  }
+
+  boolean readsAProbe(String name) {
     return meanings.behind(Trees.expression(name), hosts).stream()
         .anyMatch(value -> Reads.namesIn(value).contains("facts"));
-  }
-
-  /**
-   * A name that is computed cannot be changed either. Ansible renders nothing that is {@code raw}.
-   */
-  private void keepNames(Pattern pattern, boolean raw) {
-    List<String> names =
-        hosts.stream()
-            .flatMap(scope::names)
-            .filter(pattern.asMatchPredicate())
-            .distinct()
-            .sorted()
-            .toList();
-    for (String name : names) {
-      if (raw
-          && definitionsOf(name).keySet().stream()
-              .flatMap(Optional::stream)
-              .anyMatch(
-                  found ->
-                      found instanceof Definition.Given given
-                          && given.form.isLazy()
-                          && given.value.templated())) {
-        throw new Untranslatable(
-            "through `vars` it may read `" + name + "`, whose template Ansible would not render",
-            "use `lookup('vars', ...)`");
-      }
-      if (!underWay.contains(name) && (isPartial(name) || !variable(name).equals(name))) {
-        throw new Untranslatable(
-            "it computes the name `"
-                + name
-                + "`, which conditions or other tasks give several meanings",
-            "keep those values in a map");
-      }
-      if (readsAProbe(name)) {
-        throw new Untranslatable(
-            "it computes the name `" + name + "`, which holds a probe's answer",
-            "write that name out");
-      }
-    }
   }
 
   private Reads.Replacement read(Reads.Read read, Set<String> own) {
@@ -276,7 +205,7 @@ public final class Binder {
     Optional<Pattern> computed =
         own.contains(name) ? Optional.empty() : ComputedNames.patternOf(read);
     if (computed.isPresent()) {
-      keepNames(computed.get(), name.equals("vars"));
+      fixedNames().keepComputed(computed.get(), name.equals("vars"));
       return Reads.Replacement.of(name);
     }
     Optional<Reads.Replacement> login = Logins.follow(read, this);
@@ -340,11 +269,11 @@ public final class Binder {
     return expression;
   }
 
-  private String variable(String name) {
+  String variable(String name) {
     return bound.computeIfAbsent(name, unused -> bind(name, name, definitionsOf(name)));
   }
 
-  private Map<Optional<Definition>, List<HostVariables>> definitionsOf(String name) {
+  Map<Optional<Definition>, List<HostVariables>> definitionsOf(String name) {
     return hosts.stream()
         .collect(
             Collectors.groupingBy(
